@@ -1,0 +1,56 @@
+"""Where the program's own files are, and how a user's file is saved."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kaosgui.errors import KaosError
+
+_PACKAGE = Path(__file__).parent
+
+
+def bundled(path: str) -> Path:
+    """A shipped file, by its path in the checkout. A wheel carries those under `_bundled`."""
+    packed = _PACKAGE / "_bundled"
+    return (packed if packed.is_dir() else _PACKAGE.parent) / path
+
+
+def user_folder() -> Path:
+    """Holds the default database, the settings, the log and downloads. KAOS_HOME moves it."""
+    from platformdirs import user_data_path
+
+    folder = Path(os.environ.get("KAOS_HOME") or user_data_path("kaosgui", appauthor=False))
+    with explained(f"create the folder {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def explained(action: str) -> Iterator[None]:
+    """Turn the system's refusal into "Cannot <action>: <cause>"."""
+    try:
+        yield
+    except OSError as error:
+        raise KaosError(f"Cannot {action}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def saving(path: Path, overwrite: bool = False) -> Iterator[Path]:
+    """Yield a draft to write. It takes the place of `path` only once it is whole and on the disk."""
+    with explained(f"save {path}"):
+        if path.exists() and not overwrite:
+            raise KaosError(f"{path} already exists. Choose another name, or ask to overwrite it.")
+        target = path.resolve()
+        draft = target.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+        try:
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            if draft.exists():
+                draft.unlink()

@@ -1,0 +1,1 @@
+"""Widgets and services that the workspaces share."""

@@ -1,0 +1,41 @@
+"""How long work reports its progress, is cancelled, and uses every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+
+# Takes the share done, from 0 to 1. It raises Cancelled to stop the work, so call it every 0.1 s or so.
+Progress = Callable[[float], None]
+
+# Past four, the threads mostly wait for the one reader that feeds them.
+WORKERS = min(4, os.cpu_count() or 1)
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def silent(done: float) -> None:
+    """The progress that nobody watches."""
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of one step that covers `start` to `end` of the whole."""
+    return lambda done: progress(start + done * (end - start))
+
+
+def in_threads(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+    """`map` on several threads. Unlike `Executor.map`, it holds only a few items at a time."""
+    with ThreadPoolExecutor(WORKERS) as pool:
+        running: deque[Future[Done]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -1,0 +1,1 @@
+"""What a user does. This is the public Python API."""
