@@ -1,0 +1,84 @@
+"""Box statistics and the outliers past them, as R's `boxplot.stats`. Tables and plots both come from here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.analysis.kaos.grubbs import grubbs_fences
+from kaosgui.analysis.kaos.parameters import Detection
+from kaosgui.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Genes x groups. The statistics are NaN where a gene has too few values in a group."""
+
+    n: Ints
+    q1: Floats
+    median: Floats
+    q3: Floats
+    fence: Floats  # An outlier lies strictly past it, in the direction searched.
+    whisker: Floats  # The furthest value that is no outlier.
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    row: Ints
+    sample: Ints
+    box: Ints  # Position in the flattened statistics.
+    expression: Floats
+
+
+def find_outliers(values: Floats, groups: Groups, detection: Detection) -> tuple[Boxes, Outliers]:
+    """`values` is genes x all samples, with NaN for what is missing."""
+    grouped = np.take(values, groups.order, axis=1, mode="wrap")  # "wrap" skips the bounds check.
+    if detection.direction == "up":
+        return _find_high(grouped, groups, detection)
+    boxes, outliers = _find_high(np.negative(grouped, out=grouped), groups, detection)
+    # Subtracting from zero, unlike negating, gives no -0.0 for a table to show.
+    return (
+        Boxes(boxes.n, 0 - boxes.q3, 0 - boxes.median, 0 - boxes.q1, 0 - boxes.fence, 0 - boxes.whisker),
+        Outliers(outliers.row, outliers.sample, outliers.box, 0 - outliers.expression),
+    )
+
+
+def _find_high(grouped: Floats, groups: Groups, detection: Detection) -> tuple[Boxes, Outliers]:
+    width = grouped.shape[1]
+    ordered = grouped.copy()
+    for start, size in zip(groups.starts.tolist(), groups.sizes.tolist(), strict=True):
+        ordered[:, start : start + size].sort(axis=1)
+
+    first = np.arange(0, ordered.size, width)[:, None] + groups.starts
+    n = _count_values(ordered, groups)
+    last = first + np.maximum(n, 1) - 1
+    too_few = n < detection.min_group_size
+
+    def middle(low: Ints, high: Ints) -> Floats:
+        """The median of the sorted values from `low` to `high`."""
+        both = low + high
+        centre = 0.5 * (ordered.take(both >> 1) + ordered.take((both + 1) >> 1))
+        centre[too_few] = np.nan
+        return centre
+
+    # Tukey's hinges are the medians of the two halves, which share the middle value when n is odd.
+    half = (last - first) >> 1
+    q1, median, q3 = middle(first, first + half), middle(first, last), middle(last - half, last)
+    fence = grubbs_fences(ordered, groups, n, median) if detection.test == "grubbs" else q3 + 1.5 * (q3 - q1)
+
+    found = np.flatnonzero(grouped > np.repeat(fence, groups.sizes, axis=1))
+    row = found // width
+    sample = groups.order.take(found - row * width)
+    box = row * len(groups) + groups.of_sample.take(sample)
+    whisker = ordered.take(last - np.bincount(box, minlength=n.size).reshape(n.shape))
+    whisker[too_few] = np.nan
+    return Boxes(n, q1, median, q3, fence, whisker), Outliers(row, sample, box, grouped.take(found))
+
+
+def _count_values(ordered: Floats, groups: Groups) -> Ints:
+    n = np.tile(groups.sizes, (len(ordered), 1))
+    # NaN sorts last, so a group's last value tells whether there is anything to count.
+    gappy = np.flatnonzero(np.isnan(ordered[:, groups.starts + groups.sizes - 1]).any(axis=1))
+    if len(gappy):
+        n[gappy] -= np.add.reduceat(np.isnan(ordered[gappy]), groups.starts, axis=1, dtype=np.int32)
+    return n

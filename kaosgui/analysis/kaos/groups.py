@@ -1,0 +1,43 @@
+"""The samples of a search, by tissue."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kaosgui.arrays import Ints, Texts, factorize
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    names: Texts  # In code-point order.
+    of_sample: Ints  # Each sample's group, or -1 where the sample is left out.
+
+    @classmethod
+    def from_labels(cls, labels: Texts) -> "Groups":
+        """One group a label. Samples labelled "" are left out."""
+        labelled = labels != ""
+        names, codes = factorize(labels[labelled])
+        of_sample = np.full(len(labels), -1, np.int32)
+        of_sample[labelled] = codes
+        return cls(names, of_sample)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.of_sample[self.of_sample >= 0], minlength=len(self))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each group starts in `order`."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def order(self) -> Ints:
+        """The positions of the samples in the search, group after group."""
+        return np.argsort(self.of_sample, kind="stable")[np.count_nonzero(self.of_sample < 0) :]
+
+    def members(self, group: int) -> Ints:
+        return self.order[self.starts[group] : self.starts[group] + self.sizes[group]]

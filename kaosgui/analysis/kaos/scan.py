@@ -1,0 +1,112 @@
+"""The first stage of a search: every outlier of every gene, before any filter."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kaosgui.analysis.kaos.boxes import find_outliers
+from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.analysis.kaos.parameters import Detection
+from kaosgui.arrays import Floats, Ints
+from kaosgui.dataset import Block, Dataset
+from kaosgui.errors import KaosError
+from kaosgui.progress import Progress, in_threads, silent
+
+BATCH_BYTES = 3 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """One entry an outlier, in order of feature and then group."""
+
+    groups: Groups
+    detection: Detection
+    feature: Ints
+    sample: Ints
+    expression: Floats
+    q1: Floats
+    median: Floats
+    q3: Floats
+    whisker: Floats
+    group_size: Ints  # The gene's values in the outlier's group.
+    measured: Ints  # For each feature of the dataset: its values among the samples searched.
+    skipped: Ints  # For each feature of the dataset: the groups where it has too few values.
+
+    def __len__(self) -> int:
+        return len(self.feature)
+
+    @cached_property
+    def group(self) -> Ints:
+        return self.groups.of_sample[self.sample]
+
+    @cached_property
+    def per_feature(self) -> Ints:
+        return np.bincount(self.feature, minlength=len(self.measured))
+
+    @cached_property
+    def whisker_distance(self) -> Floats:
+        return distance(self.expression, self.whisker)
+
+    @cached_property
+    def quartile_distance(self) -> Floats:
+        return distance(self.expression, self.q3 if self.detection.direction == "up" else self.q1)
+
+    @cached_property
+    def median_distance(self) -> Floats:
+        return distance(self.expression, self.median)
+
+
+def distance(expression: Floats, reference: Floats) -> Floats:
+    """Rounded, so that distances which are equal as decimals tie."""
+    gap = expression - reference
+    return np.round(np.abs(gap, out=gap), 9, out=gap)
+
+
+def scan(
+    dataset: Dataset,
+    groups: Groups,
+    detection: Detection,
+    progress: Progress = silent,
+    rows: Ints | None = None,
+) -> Candidates:
+    """Scan all features, or those at the ascending `rows`."""
+    if not len(groups):
+        raise KaosError("No sample is left to search: the sample filter or blank labels leave them all out.")
+    measured = np.zeros(len(dataset.features), np.int32)
+    skipped = np.zeros(len(dataset.features), np.int32)
+
+    def scan_batch(batch: list[Block]) -> dict[str, Floats | Ints]:
+        features = np.concatenate([block.rows for block in batch]).astype(np.int32)
+        values = dataset.transformed(np.concatenate([block.values for block in batch]))
+        boxes, outliers = find_outliers(values, groups, detection)
+        measured[features] = boxes.n.sum(axis=1)
+        skipped[features] = np.count_nonzero(boxes.n < detection.min_group_size, axis=1)
+        return {
+            "feature": features.take(outliers.row),
+            "sample": outliers.sample.astype(np.int32),
+            "expression": outliers.expression,
+            "group_size": boxes.n.take(outliers.box).astype(np.int32),
+            **{name: getattr(boxes, name).take(outliers.box) for name in ("q1", "median", "q3", "whisker")},
+        }
+
+    total = len(dataset.features if rows is None else rows)
+    parts = list(in_threads(scan_batch, _batches(dataset.values.blocks(rows), total, progress)))
+    # Popping frees each column's parts once they are joined.
+    columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    return Candidates(groups, detection, measured=measured, skipped=skipped, **columns)  # type: ignore[arg-type]
+
+
+def _batches(blocks: Iterable[Block], total: int, progress: Progress) -> Iterator[list[Block]]:
+    """A few blocks at a time: fewer numpy calls than one, and still small enough for the processor's cache."""
+    batch: list[Block] = []
+    size = done = 0
+    for block in blocks:
+        progress(done / total)
+        batch.append(block)
+        size += block.values.nbytes
+        done += len(block.rows)
+        if size >= BATCH_BYTES or done == total:
+            yield batch
+            batch, size = [], 0
