@@ -1,0 +1,115 @@
+"""Messages, questions and file choosers. All show text as plain text, so users' names are safe in them."""
+
+import html
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
+
+from kaosgui.gui.common.settings import settings
+
+TABLE_FILES = {"Excel workbook": ".xlsx", "Tab-separated text": ".tsv", "Comma-separated text": ".csv"}
+
+
+def plain_label(text: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so this leaves it no doubt."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def plain_caption(text: str) -> str:
+    """For a menu item, button or tab, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def file_stem(text: str) -> str:
+    """A suggested file name that stays in its folder."""
+    return re.sub(r"[^\w.-]+", "_", text).strip("._")[:100] or "untitled"
+
+
+def run(dialog: QDialog) -> bool:
+    """Show a dialog until it closes, and say whether it was accepted. It is deleted once the caller returns."""
+    accepted = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return accepted
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(icon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def show_error(parent: QWidget | None, message: str, details: str = "") -> None:
+    box = _box(parent, QMessageBox.Icon.Warning, "KAOS", message)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def show_message(parent: QWidget, title: str, message: str) -> None:
+    box = _box(parent, QMessageBox.Icon.Information, title, message)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def confirm(parent: QWidget, question: str, action: str) -> bool:
+    """For what cannot be undone: Cancel is the default."""
+    box = _box(parent, QMessageBox.Icon.Question, action, question)
+    agree = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    run(box)
+    return box.clickedButton() is agree
+
+
+def ask_text(parent: QWidget, title: str, label: str, text: str = "", secret: bool = False) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(plain_tip(label))
+    dialog.setTextValue(text)
+    dialog.setTextEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+    return dialog.textValue() if run(dialog) else None
+
+
+def choose_file(parent: QWidget, title: str, kinds: str = "All files (*)") -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder(), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(dialog)
+
+
+def choose_save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps descriptions to extensions. The user has agreed to replace a file that exists."""
+    suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
+    dialog = QFileDialog(parent, title, _last_folder(), ";;".join(suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # With a default suffix, the dialog asks about the file that will really be written.
+    first = next(iter(kinds.values()))
+    dialog.setDefaultSuffix(first)
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(file_stem(name) + first)
+    return _chosen(dialog)
+
+
+def _last_folder() -> str:
+    return str(settings().value("folder", str(Path.home())))
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    if not run(dialog):
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    settings().setValue("folder", str(path.parent))
+    return path
