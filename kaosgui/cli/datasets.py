@@ -1,0 +1,37 @@
+"""`kaos list` and `kaos export`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from kaosgui.cli.common import Runner, add_output, output, progress_line
+from kaosgui.formats.results import save_matrix, write_matrix
+from kaosgui.workflows.datasets import annotation_table, dataset_table, opened
+
+
+def list_command(parser: ArgumentParser) -> Runner:
+    add_output(parser)
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as database:
+            output(dataset_table(database), options)
+
+    return run
+
+
+def export_command(parser: ArgumentParser) -> Runner:
+    parser.add_argument("name", metavar="NAME", help="the dataset")
+    parser.add_argument("--annotation", action="store_true", help="the samples' annotation, not the matrix")
+    add_output(parser)
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as database:
+            dataset = database.load(options.name)
+            if options.annotation:
+                output(annotation_table(dataset), options)
+            elif options.output:
+                with progress_line("Saving") as progress:
+                    save_matrix(dataset, options.output, options.overwrite, progress)
+            else:
+                write_matrix(dataset, sys.stdout)
+
+    return run

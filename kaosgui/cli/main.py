@@ -1,0 +1,55 @@
+"""The entry point of `kaos`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from kaosgui import __version__
+from kaosgui.errors import KaosError
+
+# name: the function that adds its flags and returns its runner, and its help. Only the one asked for is imported.
+COMMANDS = {
+    "list": ("datasets:list_command", "List the datasets in the database"),
+    "export": ("datasets:export_command", "Print a dataset's stored matrix or its annotation"),
+    "search": ("outliers:search_command", "Find the samples in which a gene is switched on or lost"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe would otherwise have a code page without β.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        options = build_parser(arguments[:1]).parse_args(arguments)
+        options.run(options)
+        sys.stdout.flush()
+    except KaosError as error:
+        print(f"kaos: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes again at exit, which must not fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"kaos: {error}", file=sys.stderr)
+            return 2
+    return 0
+
+
+def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="kaos", description="Find outliers in gene expression data.")
+    parser.add_argument("--version", action="version", version=f"kaos {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (place, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        if name in wanted:
+            module, function = place.split(":")
+            command.add_argument(
+                "--db", metavar="PATH_OR_URL", help="a SQLite file or mysql://user@host/name"
+            )
+            command.set_defaults(run=getattr(import_module(f"kaosgui.cli.{module}"), function)(command))
+    return parser

@@ -1,0 +1,20 @@
+"""The Python API. Tables come back as pandas data frames.
+
+from kaosgui.workflows import api as kaos
+
+kaos.import_dataset("matrix.tsv.gz", "mine", samples="samples.tsv")
+hits = kaos.search("mine", gene_set="kinases", min_distance=2)
+"""
+
+from kaosgui.errors import KaosError
+from kaosgui.workflows.api.datasets import export_annotation, export_matrix, list_datasets, open_session
+from kaosgui.workflows.api.outliers import search
+
+__all__ = [
+    "KaosError",
+    "export_annotation",
+    "export_matrix",
+    "list_datasets",
+    "open_session",
+    "search",
+]

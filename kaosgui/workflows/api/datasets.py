@@ -1,0 +1,42 @@
+"""List, open and export datasets."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kaosgui.workflows.datasets import DatabaseLike, annotation_table, dataset_table, opened
+from kaosgui.workflows.request import DatasetLike, requested
+from kaosgui.workflows.session import Session
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def list_datasets(db: DatabaseLike = None) -> "pd.DataFrame":
+    with opened(db) as database:
+        return dataset_table(database).to_pandas()
+
+
+def open_session(name: str, db: DatabaseLike = None) -> Session:
+    """Pass the session in place of a name, and each analysis reuses the stages that the last one computed."""
+    with opened(db) as database:
+        return Session(database.load(name))
+
+
+def export_matrix(dataset: DatasetLike, db: DatabaseLike = None) -> "pd.DataFrame":
+    """The stored values, untransformed: features x samples."""
+    import pandas as pd
+
+    with requested(dataset, db) as request:
+        stored = request.session.dataset
+        matrix = np.empty((len(stored.features), len(stored.samples)))
+        for block in stored.values.blocks():
+            matrix[block.rows] = block.values
+    return pd.DataFrame(
+        matrix, pd.Index(stored.features.ids, name="feature"), stored.samples.names, copy=False
+    )
+
+
+def export_annotation(dataset: DatasetLike, db: DatabaseLike = None) -> "pd.DataFrame":
+    with requested(dataset, db) as request:
+        return annotation_table(request.session.dataset).to_pandas()

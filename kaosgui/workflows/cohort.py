@@ -1,0 +1,115 @@
+"""A dataset as the criteria have it: transformed, filtered and grouped."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.arrays import Bools, Ints, factorize, texts
+from kaosgui.dataset import Dataset, Samples, find
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.genes import GeneIndex, GeneMatch
+from kaosgui.workflows.criteria import CohortChoice
+
+ONE_GROUP = "all samples"
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    dataset: Dataset  # With the transform, grouping and exclusions in force.
+    included: Bools  # The samples that pass the filter and are not left out.
+
+    @cached_property
+    def groups(self) -> Groups:
+        samples, column = self.dataset.samples, self.dataset.group_by
+        labels = samples.annotation[column] if column else texts([ONE_GROUP] * len(samples))
+        return Groups.from_labels(np.where(self.included, labels, ""))
+
+    @cached_property
+    def gene_index(self) -> GeneIndex:
+        return GeneIndex(self.dataset.features)
+
+    @cached_property
+    def gene_order(self) -> Ints:
+        return factorize(self.dataset.features.genes)[1]
+
+    @cached_property
+    def sample_order(self) -> Ints:
+        return factorize(self.dataset.samples.names)[1]
+
+    def group(self, name: str) -> int:
+        return self.groups.names.tolist().index(find(name, self.groups.names, "tissue"))
+
+    def features(self, genes: str, exact_symbols: bool = False) -> tuple[Ints, list[str]]:
+        """The features of one gene, or of several with commas between, and a note on each alias used."""
+        match = self.gene_index.match([genes.strip()], exact_symbols)
+        if not len(match.rows):
+            match = self.gene_index.match(re.findall(r"[^\s,;](?:[^,;]*[^\s,;])?", genes), exact_symbols)
+        if not len(match.rows):
+            raise KaosError(" ".join(match_notes(match)) or f"There is no gene '{genes}' in this dataset.")
+        return match.rows, match_notes(match)
+
+
+def match_notes(match: GeneMatch) -> list[str]:
+    notes = []
+    if match.resolved:
+        pairs = [f"{asked} as {found}" for asked, found in match.resolved.items()]
+        notes.append(f"Found by alias: {some(pairs, 30)}.")
+    if match.ambiguous:
+        notes.append(f"Left out, as aliases of several genes: {some(match.ambiguous, 30)}.")
+    if match.missing:
+        notes.append(f"{counted(len(match.missing), 'gene')} not in this dataset: {some(match.missing, 30)}.")
+    return notes
+
+
+def make_cohort(dataset: Dataset, choice: CohortChoice) -> Cohort:
+    samples = dataset.samples
+    group_by = dataset.group_by if choice.group_by is None else choice.group_by
+    positions = {name: at for at, name in enumerate(samples.names)}
+    excluded = dataset.excluded if choice.excluded is None else choice.excluded
+    excluded = tuple(name if name in positions else find(name, positions, "sample") for name in excluded)
+    included = filter_samples(samples, choice.sample_filter)
+    included[[positions[name] for name in excluded]] = False
+    in_force = replace(
+        dataset,
+        transform=choice.transform or dataset.transform,
+        group_by=group_by and find(group_by, samples.annotation, "annotation column"),
+        excluded=excluded,
+    )
+    return Cohort(in_force, included)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One term of a sample filter."""
+
+    column: str
+    value: str
+    keep: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.column}{'=' if self.keep else '!='}{self.value}"
+
+
+def parse_rule(text: str, samples: Samples) -> Rule:
+    """`COLUMN=VALUE` or `COLUMN!=VALUE`. A column's own name may hold an equals sign."""
+    signs = list(re.finditer("!?=", text))
+    if not signs:
+        raise KaosError(f"The sample filter '{text}' is not of the form COLUMN=VALUE or COLUMN!=VALUE.")
+    sign = next((sign for sign in signs if text[: sign.start()] in samples.annotation), signs[0])
+    column = find(text[: sign.start()], samples.annotation, "annotation column")
+    value = find(text[sign.end() :], samples.annotation[column], f"{column} label")
+    return Rule(column, value, sign.group() == "=")
+
+
+def filter_samples(samples: Samples, terms: tuple[str, ...]) -> Bools:
+    """A sample must have one of the kept labels of each column, and none of the others."""
+    labels: dict[tuple[str, bool], set[str]] = {}
+    for rule in (parse_rule(term, samples) for term in terms):
+        labels.setdefault((rule.column, rule.keep), set()).add(rule.value)
+    included = np.ones(len(samples), bool)
+    for (column, keep), values in labels.items():
+        included &= np.array([(label in values) == keep for label in samples.annotation[column]])
+    return included
