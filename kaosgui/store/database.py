@@ -1,0 +1,252 @@
+"""What the rest of the program asks of a database."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from sqlalchemy import Connection, select
+
+from kaosgui.arrays import Texts
+from kaosgui.dataset import Dataset, Samples, find
+from kaosgui.errors import KaosError
+from kaosgui.files import user_folder
+from kaosgui.progress import Progress, silent
+from kaosgui.store import catalogue, labels, staging, stars, versions
+from kaosgui.store.connection import connect
+from kaosgui.store.faults import READ_ONLY, EditConflict, ReadOnly
+from kaosgui.store.schema import datasets, matrices, searches
+from kaosgui.store.stars import Direction, Star
+from kaosgui.store.values import StoredValues
+from kaosgui.transforms import Transform
+
+
+@dataclasses.dataclass(frozen=True)
+class Summary:
+    name: str
+    features: int
+    samples: int
+    synthetic: bool
+    revision: int
+
+
+class Database:
+    """A SQLite file (by default the user's own) or a `mysql://user@host/database` URL.
+
+    Any thread may use it. Each change is all or nothing, and each fault is a KaosError.
+    """
+
+    def __init__(
+        self, location: str | Path | None = None, password: str | None = None, create: bool = True
+    ) -> None:
+        self._link = connect(location or user_folder() / "kaos.db", password, create)
+        self._last_loaded: dict[int, int] = {}  # The revision, by matrix.
+        self.location = self._link.location
+        try:
+            versions.prepare(self._link, create)
+            self.read_only = self._link.is_read_only()
+        except BaseException:
+            self.close()
+            raise
+
+    def __repr__(self) -> str:
+        return f"Database({self.location!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the connections. Datasets that were loaded can still be read."""
+        self._link.close()
+
+    def datasets(self) -> list[Summary]:
+        shape = matrices.c.features, matrices.c.samples
+        query = select(datasets.c.name, *shape, datasets.c.synthetic, datasets.c.revision)
+        with self._link.reading() as connection:
+            found = [Summary(*row) for row in connection.execute(query.join_from(datasets, matrices))]
+        return sorted(found, key=lambda summary: _alphabetical(summary.name))
+
+    def load(self, name: str) -> Dataset:
+        """The dataset, with its values left in the database until they are read."""
+        with self._link.reading() as connection:
+            dataset = catalogue.load(self._link, connection, catalogue.entry(connection, name).matrix)
+        return self._noted(dataset)
+
+    def revision(self, name: str) -> int:
+        with self._link.reading() as connection:
+            return catalogue.entry(connection, name).revision
+
+    def add(self, dataset: Dataset, progress: Progress = silent, replace: bool = False) -> Dataset:
+        """Store a dataset from a file or from any database. One that it replaces passes on its stars."""
+        name = catalogue.checked_name(dataset.name, "dataset")
+        catalogue.check_shape(dataset)
+        row = catalogue.settings(dataset) | {"name": name, "synthetic": bool(dataset.synthetic)}
+        # Refuse before the long part. Another client may act meanwhile, so this is asked again after it.
+        with self._writing() as connection:
+            self._displaced(connection, name, dataset, replace)
+        with staging.staged(self._link, dataset, progress) as matrix, self._writing() as connection:
+            staging.check_kept(connection, matrix)
+            old, starred = self._displaced(connection, name, dataset, replace)
+            if old:
+                _unlist(connection, old)
+            revision = old.revision + 1 if old else catalogue.fresh_revision(connection)
+            connection.execute(datasets.insert().values(matrix=matrix, revision=revision, **row))
+            for star in starred:
+                stars.write(connection, matrix, star)
+            stored = catalogue.load(self._link, connection, matrix)
+        return self._noted(stored)
+
+    def rename(self, name: str, new_name: str) -> Dataset:
+        new_name = catalogue.checked_name(new_name, "dataset")
+        with self._writing() as connection:
+            old = catalogue.entry(connection, name)
+            if new_name != old.name:
+                if new_name in catalogue.entries(connection):
+                    raise KaosError(f"There is already a dataset '{new_name}'. Choose another name.")
+                catalogue.retire(connection, old)
+                _change(connection, old, name=new_name, revision=catalogue.fresh_revision(connection))
+            renamed = catalogue.load(self._link, connection, old.matrix)
+        return self._noted(renamed)
+
+    def delete(self, name: str) -> None:
+        """Remove a dataset and its stars."""
+        with self._writing() as connection:
+            old = catalogue.entry(connection, name)
+            catalogue.retire(connection, old)
+            _unlist(connection, old)
+        staging.reclaim(self._link)
+
+    def update(
+        self,
+        name: str,
+        *,
+        transform: Transform | None = None,
+        group_by: str | None = None,
+        excluded: Iterable[str] | None = None,
+        annotation: Mapping[str, Texts] | None = None,
+        report: str | None = None,
+        if_revision: int | None = None,
+    ) -> Dataset:
+        """Replace what is given and raise the revision. `annotation` is all of the samples' columns.
+
+        Raises EditConflict unless the stored revision is `if_revision`. For `excluded`, `annotation` and
+        `report`, which build on what was there, that defaults to the revision last loaded here.
+        """
+        with self._writing() as connection:
+            old = catalogue.entry(connection, name)
+            if if_revision is None and any(edit is not None for edit in (excluded, annotation, report)):
+                if_revision = self._last_loaded.get(old.matrix)
+            if if_revision not in (None, old.revision):
+                raise EditConflict(
+                    f"'{old.name}' was changed in another window or by someone else, so this edit was not "
+                    "saved. Open the dataset again and repeat the edit."
+                )
+            dataset = catalogue.load(self._link, connection, old.matrix)
+            samples = dataset.samples if annotation is None else Samples(dataset.samples.names, annotation)
+            if group_by is None:
+                group_by = dataset.group_by if dataset.group_by in samples.annotation else ""
+            edited = dataclasses.replace(
+                dataset,
+                samples=samples,
+                transform=dataset.transform if transform is None else transform,
+                group_by=group_by,
+                excluded=dataset.excluded if excluded is None else tuple(excluded),
+                report=dataset.report if report is None else report,
+            )
+            _change(connection, old, revision=old.revision + 1, **catalogue.settings(edited))
+            if annotation is not None:
+                labels.replace_annotation(connection, old.matrix, annotation, len(samples))
+            stored = catalogue.load(self._link, connection, old.matrix)
+        return self._noted(stored)
+
+    def searches(self) -> list[str]:
+        with self._link.reading() as connection:
+            return _search_names(connection)
+
+    def search(self, name: str) -> str:
+        """The criteria of a saved search, as JSON."""
+        with self._link.reading() as connection:
+            name = find(name, _search_names(connection), "saved search")
+            return connection.execute(select(searches.c.criteria).filter_by(name=name)).scalar_one()
+
+    def save_search(self, name: str, criteria_json: str, replace: bool = False) -> None:
+        name = catalogue.checked_name(name, "saved search")
+        with self._writing() as connection:
+            if not replace and name in _search_names(connection):
+                raise KaosError(f"There is already a saved search '{name}'. Replace it, or use another name.")
+            connection.execute(searches.delete().filter_by(name=name))
+            connection.execute(searches.insert().values(name=name, criteria=criteria_json))
+
+    def delete_search(self, name: str) -> None:
+        with self._writing() as connection:
+            name = find(name, _search_names(connection), "saved search")
+            connection.execute(searches.delete().filter_by(name=name))
+
+    def stars(self, dataset: Dataset) -> list[Star]:
+        with self._link.reading() as connection:
+            return stars.read(connection, _current_matrix(connection, dataset))
+
+    def set_star(self, dataset: Dataset, star: Star) -> None:
+        """Add a star, or replace its note and criteria."""
+        is_inside = 0 <= star.feature < len(dataset.features) and 0 <= star.sample < len(dataset.samples)
+        if not is_inside or star.direction not in get_args(Direction):
+            raise KaosError(f"A star needs a feature and a sample of '{dataset.name}', and 'up' or 'down'.")
+        with self._writing() as connection:
+            stars.write(connection, _current_matrix(connection, dataset), star)
+
+    def remove_star(self, dataset: Dataset, feature: int, sample: int, direction: Direction) -> None:
+        with self._writing() as connection:
+            stars.remove(connection, _current_matrix(connection, dataset), Star(feature, sample, direction))
+
+    def _writing(self) -> AbstractContextManager[Connection]:
+        if self.read_only:
+            raise ReadOnly(READ_ONLY.format(place=self.location))
+        return self._link.writing()
+
+    def _noted(self, dataset: Dataset) -> Dataset:
+        self._last_loaded[_stored_values(dataset).matrix] = dataset.revision
+        return dataset
+
+    def _displaced(
+        self, connection: Connection, name: str, new: Dataset, replace: bool
+    ) -> tuple[catalogue.Entry | None, list[Star]]:
+        """The dataset that has this name now, and its stars at their places in the new one."""
+        old = catalogue.entries(connection).get(name)
+        if old and not replace:
+            raise KaosError(f"There is already a dataset '{name}'. Replace it, or choose another name.")
+        if old and (starred := stars.read(connection, old.matrix)):
+            return old, stars.carried_over(starred, catalogue.load(self._link, connection, old.matrix), new)
+        return old, []
+
+
+def _change(connection: Connection, old: catalogue.Entry, **columns: Any) -> None:
+    connection.execute(datasets.update().filter_by(matrix=old.matrix).values(**columns))
+
+
+def _unlist(connection: Connection, old: catalogue.Entry) -> None:
+    connection.execute(datasets.delete().filter_by(matrix=old.matrix))
+
+
+def _stored_values(dataset: Dataset) -> StoredValues:
+    if not isinstance(dataset.values, StoredValues):
+        raise KaosError(f"'{dataset.name}' is not stored in a database, so it cannot have stars.")
+    return dataset.values
+
+
+def _current_matrix(connection: Connection, dataset: Dataset) -> int:
+    """A star's positions mean something only in the very matrix that the caller has."""
+    values = _stored_values(dataset)
+    values.check_current(connection)
+    return values.matrix
+
+
+def _search_names(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(searches.c.name)), key=_alphabetical)
+
+
+def _alphabetical(name: str) -> tuple[str, str]:
+    return name.casefold(), name

@@ -1,0 +1,128 @@
+"""Writing a matrix out of sight, in short transactions, and clearing away those that no dataset uses."""
+
+import math
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, Table, func, select
+
+from kaosgui.dataset import Dataset, features_per_block
+from kaosgui.errors import KaosError
+from kaosgui.progress import Cancelled, Progress
+from kaosgui.store import labels, schema, values
+from kaosgui.store.connection import Link
+from kaosgui.store.schema import blocks, datasets, matrices
+
+# Other clients wait for one transaction at most, so each holds only this many blocks or label pieces.
+ROWS_PER_TRANSACTION = 16
+_SECONDS_AFTER_CANCEL = 0.2
+
+_UNUSED = matrices.c.id.not_in(select(datasets.c.matrix))
+
+
+@contextmanager
+def staged(link: Link, dataset: Dataset, progress: Progress) -> Iterator[int]:
+    """Write the matrix and yield its id. Unless the caller then points a dataset to it, it is removed."""
+    reclaim(link)
+    # Random, so that no id is ever used again, in this database or in a restored copy of it.
+    matrix = secrets.randbits(63)
+    seconds = math.inf
+    try:
+        with link.claim(matrix):
+            _write(link, matrix, dataset, progress)
+            yield matrix
+    except (Cancelled, KeyboardInterrupt):
+        seconds = _SECONDS_AFTER_CANCEL
+        raise
+    finally:
+        reclaim(link, seconds)
+
+
+def check_kept(connection: Connection, matrix: int) -> None:
+    """A server frees the claim of a client that it loses, and another client may then clear the matrix."""
+    if connection.scalar(select(matrices.c.discarded).where(matrices.c.id == matrix)) is not False:
+        raise KaosError("The connection was lost during the import, and nothing was stored. Try again.")
+
+
+def _write(link: Link, matrix: int, dataset: Dataset, progress: Progress) -> None:
+    features, samples = dataset.features, dataset.samples
+    step = features_per_block(len(samples))
+    sizes = np.ascontiguousarray(dataset.scale.library_sizes, "<f8")
+    with link.writing() as connection:
+        connection.execute(
+            matrices.insert().values(
+                id=matrix,
+                features=len(features),
+                samples=len(samples),
+                features_per_block=step,
+                softening=float(dataset.scale.softening),
+                has_infinities=bool(dataset.scale.has_infinities),
+                discarded=False,
+                checksum=values.checksum(sizes),
+                library_sizes=values.packed(sizes),
+            )
+        )
+
+    def label_rows() -> Iterator[dict[str, Any]]:
+        for piece in chain(
+            labels.pieces(matrix, "features", {"id": features.ids, "gene": features.genes}, len(features)),
+            labels.pieces(matrix, "feature annotation", features.annotation, len(features)),
+            labels.pieces(matrix, "samples", {"name": samples.names}, len(samples)),
+            labels.pieces(matrix, "sample annotation", samples.annotation, len(samples)),
+        ):
+            progress(0)
+            yield piece
+
+    def block_rows() -> Iterator[dict[str, Any]]:
+        for number, block in enumerate(values.regrouped(dataset, step)):
+            progress(number * step / len(features))
+            checksum = values.checksum(block, number)
+            yield {"matrix": matrix, "number": number, "checksum": checksum, "data": values.packed(block)}
+
+    _insert(link, matrix, schema.labels, label_rows())
+    _insert(link, matrix, blocks, block_rows())
+    progress(1)
+
+
+def _insert(link: Link, matrix: int, table: Table, rows: Iterable[dict[str, Any]]) -> None:
+    # Each batch is gathered before the lock is taken: its source may be slow, or be this database.
+    while batch := list(islice(rows, ROWS_PER_TRANSACTION)):
+        with link.writing() as connection:
+            check_kept(connection, matrix)
+            connection.execute(table.insert(), batch)
+
+
+def reclaim(link: Link, seconds: float = math.inf) -> None:
+    """Free the space of deleted datasets and dead imports. What a fault or the time limit leaves can wait."""
+    deadline = time.monotonic() + seconds
+    with suppress(KaosError):
+        with link.reading() as connection:
+            unused = connection.scalars(select(matrices.c.id).where(_UNUSED)).all()
+        for matrix in unused:
+            with link.claim(matrix) as is_ours:
+                while is_ours and time.monotonic() < deadline and _remove_some(link, matrix):
+                    pass
+
+
+def _remove_some(link: Link, matrix: int) -> bool:
+    """True while there is more to remove."""
+    with link.writing() as connection:
+        # Its import may have finished since the list was made.
+        if connection.scalar(select(matrices.c.id).where(matrices.c.id == matrix, _UNUSED)) is None:
+            return False
+        connection.execute(matrices.update().where(matrices.c.id == matrix).values(discarded=True))
+        # From the end, where SQLite can simply shorten its file.
+        last = connection.scalar(select(func.max(blocks.c.number)).where(blocks.c.matrix == matrix))
+        if last is not None:
+            tail = blocks.c.number > last - ROWS_PER_TRANSACTION
+            connection.execute(blocks.delete().where(blocks.c.matrix == matrix, tail))
+            return True
+        for table in (schema.stars, schema.labels):
+            connection.execute(table.delete().where(table.c.matrix == matrix))
+        connection.execute(matrices.delete().where(matrices.c.id == matrix))
+        return False

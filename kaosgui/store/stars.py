@@ -1,0 +1,65 @@
+"""The shortlist: starred outliers with their notes."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.store.schema import stars
+
+Direction = Literal["up", "down"]
+
+
+@dataclass(frozen=True)
+class Star:
+    feature: int  # Positions in the dataset.
+    sample: int
+    direction: Direction
+    note: str = ""
+    criteria: str = ""  # The JSON of the criteria that found it.
+
+
+def read(connection: Connection, matrix: int) -> list[Star]:
+    query = select(stars).where(stars.c.matrix == matrix).order_by(*stars.primary_key)
+    rows = connection.execute(query)
+    return [Star(row.feature, row.sample, row.direction, row.note, row.criteria) for row in rows]
+
+
+def write(connection: Connection, matrix: int, star: Star) -> None:
+    remove(connection, matrix, star)
+    # Positions often come from numpy, whose integers SQLite would store as bytes.
+    plain = replace(star, feature=int(star.feature), sample=int(star.sample))
+    connection.execute(stars.insert().values(matrix=matrix, **asdict(plain)))
+
+
+def remove(connection: Connection, matrix: int, star: Star) -> None:
+    key = {"feature": int(star.feature), "sample": int(star.sample), "direction": star.direction}
+    connection.execute(stars.delete().filter_by(matrix=matrix, **key))
+
+
+def carried_over(starred: list[Star], old: Dataset, new: Dataset) -> list[Star]:
+    """The stars at their places in the dataset that replaces `old`. Refuses if one has no sure place."""
+    old_ids, new_ids = old.features.ids.tolist(), new.features.ids.tolist()
+    if old_ids == new_ids:
+        features = {at: at for at in range(len(old_ids))}
+    else:
+        # An id that repeats could mean any of its rows.
+        old_counts, new_counts = Counter(old_ids), Counter(new_ids)
+        place = {name: at for at, name in enumerate(new_ids) if old_counts[name] == new_counts[name] == 1}
+        features = {at: place[name] for at, name in enumerate(old_ids) if name in place}
+    place = {name: at for at, name in enumerate(new.samples.names)}
+    samples = {at: place[name] for at, name in enumerate(old.samples.names) if name in place}
+    lost = [
+        f"{old.features.names[star.feature]} in {old.samples.names[star.sample]}"
+        for star in starred
+        if star.feature not in features or star.sample not in samples
+    ]
+    if lost:
+        raise KaosError(
+            f"Replacing '{old.name}' would lose {counted(len(lost), 'star')} with no sure place in the new "
+            f"data: {some(lost)}. Import under another name, or remove those stars first."
+        )
+    return [replace(star, feature=features[star.feature], sample=samples[star.sample]) for star in starred]

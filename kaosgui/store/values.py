@@ -1,0 +1,107 @@
+"""Values as blocks of whole features, in little-endian float64."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, select
+
+from kaosgui.arrays import Floats, Ints
+from kaosgui.dataset import Block, Dataset
+from kaosgui.errors import KaosError
+from kaosgui.store.connection import Link
+from kaosgui.store.faults import Damaged, explained
+from kaosgui.store.schema import blocks, datasets
+
+_BLOCKS_PER_READ = 4
+
+_READ = (
+    select(blocks.c.number, blocks.c.checksum, blocks.c.data)
+    .join(datasets, datasets.c.matrix == blocks.c.matrix)
+    .where(blocks.c.matrix == bindparam("matrix"), blocks.c.number.in_(bindparam("numbers", expanding=True)))
+)
+
+
+def checksum(values: Floats, seed: int = 0) -> int:
+    """The CRC-32 of the sums of every 511 words. A CRC of all the bytes would cost more than reading them."""
+    words = values.reshape(-1).view("<u8")
+    # An odd run, because an even number of equal words can sum to zero.
+    sums = np.add.reduceat(words, np.arange(0, len(words), 511))
+    return zlib.crc32(sums.astype("<u8").data, seed)
+
+
+def packed(values: Floats) -> memoryview:
+    return np.ascontiguousarray(values, "<f8").data.cast("B")
+
+
+def unpacked(data: Any, count: int, expected: int, seed: int = 0) -> Floats:
+    """A read-only view of the stored bytes, once they prove to be what was written."""
+    if isinstance(data, bytes) and len(data) == 8 * count:
+        values = np.frombuffer(data, "<f8")
+        if checksum(values, seed) == expected:
+            return values
+    raise Damaged("stored values are missing or altered")
+
+
+def regrouped(dataset: Dataset, step: int) -> Iterator[Floats]:
+    """A copy of the dataset's values, `step` features at a time, whatever the size of its own blocks."""
+    features, samples = len(dataset.features), len(dataset.samples)
+    misfit = KaosError(f"The values of '{dataset.name}' do not match its features and samples.")
+    done = 0
+    for rows, values in dataset.values.blocks():
+        in_order = np.array_equal(rows, np.arange(done, min(done + len(rows), features)))
+        if not in_order or values.shape != (len(rows), samples):
+            raise misfit
+        while len(values):
+            filled = done % step
+            if not filled:
+                block = np.empty((min(step, features - done), samples), "<f8")
+            taken, values = values[: step - filled], values[step - filled :]
+            block[filled : filled + len(taken)] = taken
+            done += len(taken)
+            if filled + len(taken) == len(block):
+                yield block
+    if done != features:
+        raise misfit
+
+
+@dataclass(frozen=True)
+class StoredValues:
+    """Reads a few blocks at a time and holds no lock between them. A stored matrix never changes."""
+
+    link: Link = field(repr=False)
+    name: str
+    matrix: int
+    features: int
+    samples: int
+    step: int
+
+    def blocks(self, rows: Ints | None = None) -> Iterator[Block]:
+        wanted = np.arange(self.features) if rows is None else np.asarray(rows)
+        if len(wanted) and not 0 <= wanted[0] <= wanted[-1] < self.features:
+            raise IndexError(f"'{self.name}' has {self.features} features.")
+        numbers, starts = np.unique(wanted // self.step, return_index=True)
+        # Not strict: with no rows wanted, there is still one empty part.
+        for held, values in zip(np.split(wanted, starts[1:]), self._fetch(numbers.tolist()), strict=False):
+            yield Block(held, values if len(held) == len(values) else values[held % self.step])
+
+    def check_current(self, connection: Connection) -> None:
+        if connection.scalar(select(datasets.c.name).where(datasets.c.matrix == self.matrix)) is None:
+            raise KaosError(f"The dataset '{self.name}' has been deleted or replaced since it was opened.")
+
+    def _fetch(self, numbers: list[int]) -> Iterator[Floats]:
+        for start in range(0, len(numbers), _BLOCKS_PER_READ):
+            batch = numbers[start : start + _BLOCKS_PER_READ]
+            with self.link.connected() as connection:
+                result = connection.execute(_READ, {"matrix": self.matrix, "numbers": batch}).all()
+                if len(result) < len(batch):
+                    self.check_current(connection)
+            found = {number: (expected, data) for number, expected, data in result}
+            for number in batch:
+                expected, data = found.get(number, (0, None))
+                height = min(self.step, self.features - number * self.step)
+                with explained(self.link.location):
+                    values = unpacked(data, height * self.samples, expected, number)
+                yield values.reshape(height, self.samples)

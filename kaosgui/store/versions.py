@@ -1,0 +1,75 @@
+"""Bringing a database to today's format."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, select
+
+from kaosgui.errors import KaosError
+from kaosgui.store import schema
+from kaosgui.store.connection import Link
+from kaosgui.store.faults import Damaged, ReadOnly
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def prepare(link: Link, create: bool) -> None:
+    """Create or upgrade the tables, where that is needed."""
+    with link.reading() as connection:
+        found = _stored_format(link, connection)
+    if found == schema.FORMAT:
+        return
+    if found is None:
+        link.check_vacant()
+        if not create:
+            raise KaosError(f"There is no kaosgui database at {link.location}.")
+    try:
+        _restructure(link)
+    except ReadOnly:
+        problem = "has no kaosgui tables yet" if found is None else "has an older format"
+        raise KaosError(
+            f"The database {link.location} {problem} and is read-only. "
+            "Someone who may create tables in it must open it once."
+        ) from None
+
+
+def _restructure(link: Link) -> None:
+    with link.restructuring() as connection:
+        # Another client may have been quicker.
+        found = _stored_format(link, connection)
+        if found is None:
+            _create(connection)
+        elif found < schema.FORMAT:
+            link.back_up(f"format-{found}")
+            migrate(connection)
+
+
+def _stored_format(link: Link, connection: Connection) -> int | None:
+    if schema.version.name not in inspect(connection).get_table_names():
+        return None
+    stored = connection.scalar(select(schema.version))
+    if stored is None:
+        return None
+    if not str(stored).isdecimal() or int(stored) < 1:
+        raise Damaged("its format number is unreadable")
+    if int(stored) > schema.FORMAT:
+        raise KaosError(
+            f"The database {link.location} is from a newer version of kaosgui "
+            f"(format {stored}; this version reads up to {schema.FORMAT}). Update kaosgui."
+        )
+    return int(stored)
+
+
+def _create(connection: Connection) -> None:
+    """Without Alembic, which is slow to import. The format goes last, so a cut-short start is just redone."""
+    schema.metadata.create_all(connection)
+    connection.execute(schema.state.insert().values(id=1, retired_revision=0))
+    connection.execute(schema.version.insert().values(version_num=str(schema.FORMAT)))
+
+
+def migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, str(schema.FORMAT))
