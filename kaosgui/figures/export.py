@@ -1,0 +1,98 @@
+"""Figures as files. Any thread may call these; matplotlib loads at the first call."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.errors import KaosError
+from kaosgui.figures.drawing import draw_page
+from kaosgui.figures.layout import lay_out
+from kaosgui.figures.ranges import full_ranges
+from kaosgui.figures.sizes import FORMATS, MM_PER_INCH, Size
+from kaosgui.figures.spec import Figure
+from kaosgui.files import saving
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Sheet
+
+# Text stays text that an editor can change, and the same figure gives the same file.
+_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "kaosgui"}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {},
+    "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
+}
+_VECTOR_DPI = 600  # The fineness of heat maps and merged bars in PDF and SVG.
+_VECTOR_SIDE = 6000  # On a poster, that gives way to this many pixels.
+
+# matplotlib's settings and font caches belong to the whole process.
+_one_at_a_time = Lock()
+
+
+def save_figure(figure: Figure, path: Path, size: Size, overwrite: bool = False) -> None:
+    """Save as PDF, SVG, PNG or TIFF, by the ending of `path`."""
+    kind = FORMATS.get(path.suffix.lower())
+    if kind is None:
+        raise KaosError(f"Cannot save a figure as '{path.name}': end its name in .pdf, .svg, .png or .tiff.")
+    with saving(path, overwrite) as draft:
+        draft.write_bytes(_rendered(figure, size, kind))
+
+
+def render_png(figure: Figure, size: Size) -> bytes:
+    return _rendered(figure, size, "png")
+
+
+def save_pages(figures: Iterable[Figure], path: Path, size: Size, overwrite: bool = False) -> None:
+    """One PDF with a figure a page. Figures are taken one at a time, so a generator can report progress."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    with saving(path, overwrite) as draft:
+        pages = PdfPages(draft, **_OPTIONS["pdf"])
+        try:
+            for figure in figures:
+                with _settings():
+                    pages.savefig(_sheet(figure, size, raster=False))
+            if not pages.get_pagecount():
+                raise KaosError(f"There is no figure to save in {path.name}.")
+        finally:
+            with _settings():  # Closing is what embeds the fonts.
+                pages.close()
+
+
+def _rendered(figure: Figure, size: Size, kind: str) -> bytes:
+    raster = kind in ("png", "tiff")
+    if raster:
+        size.check_pixels()
+    written = io.BytesIO()
+    with _settings():
+        _sheet(figure, size, raster).savefig(written, format=kind, **_OPTIONS[kind])
+    return written.getvalue()
+
+
+@contextmanager
+def _settings() -> Iterator[None]:
+    """Our settings over matplotlib's defaults: a user's matplotlibrc could crop the page or call LaTeX."""
+    from matplotlib import style
+
+    with _one_at_a_time, style.context(["default", _SETTINGS]):
+        yield
+
+
+def _sheet(figure: Figure, size: Size, raster: bool) -> "Sheet":
+    from matplotlib.figure import Figure as Sheet
+
+    from kaosgui.figures.paper import POINTS_PER_INCH, PaperCanvas
+
+    width, height = size.width_mm / MM_PER_INCH, size.height_mm / MM_PER_INCH
+    dpi = size.dpi if raster else min(_VECTOR_DPI, _VECTOR_SIDE / max(width, height))
+    # matplotlib rounds a picture's size down to whole pixels.
+    inches = [(side + 1e-3) / dpi for side in size.pixels] if raster else [width, height]
+    sheet = Sheet(figsize=(inches[0], inches[1]), dpi=dpi)
+    canvas = PaperCanvas(sheet, size.font_pt, grain=POINTS_PER_INCH / dpi)
+    page = lay_out(canvas, figure, full_ranges(figure), width * POINTS_PER_INCH, height * POINTS_PER_INCH)
+    draw_page(canvas, page)
+    return sheet

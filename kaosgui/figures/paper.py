@@ -1,0 +1,124 @@
+"""The canvas for files: matplotlib artists, placed in points from the top left corner."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure as Sheet
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.image import BboxImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from numpy.typing import NDArray
+
+from kaosgui.arrays import Floats
+from kaosgui.figures.canvas import Box, Font, dot_stroke
+from kaosgui.figures.colors import LIGHT
+from kaosgui.figures.spec import Shape
+
+POINTS_PER_INCH = 72
+_MARKERS = {"circle": "o", "ring": "o", "cross": "x", "square": "s"}
+_MIDDLE = 0.35  # In ems: from the baseline to the middle of a capital.
+
+
+@cache
+def _families() -> list[str]:
+    """Journals ask for Arial or Helvetica. DejaVu Sans comes with matplotlib, and has Greek and Cyrillic."""
+    installed = set(fontManager.get_font_names())
+    return [*(name for name in ("Arial", "Helvetica", "Liberation Sans") if name in installed), "DejaVu Sans"]
+
+
+def _properties(size: float, bold: bool) -> FontProperties:
+    return FontProperties(family=_families(), size=size, weight="bold" if bold else "normal")
+
+
+@lru_cache(maxsize=20_000)
+def _width_in_ems(text: str, bold: bool) -> float:
+    return text_to_path.get_text_width_height_descent(text, _properties(1, bold), ismath=False)[0]
+
+
+class PaperCanvas:
+    theme = LIGHT
+
+    def __init__(self, sheet: Sheet, em: float, grain: float) -> None:
+        self.em = em
+        self.grain = grain
+        self._sheet = sheet
+        inches = (
+            Affine2D().scale(1 / POINTS_PER_INCH, -1 / POINTS_PER_INCH).translate(0, sheet.get_figheight())
+        )
+        self._transform = inches + sheet.dpi_scale_trans
+        self._clip: TransformedBbox | None = None
+
+    def measure(self, text: str, font: Font) -> float:
+        return _width_in_ems(text, font.bold) * font.scale * self.em if text else 0
+
+    def text(
+        self, x: float, y: float, text: str, font: Font, color: str, align: float = 0, angle: float = 0
+    ) -> None:
+        if not text:
+            return
+        size, turn = font.scale * self.em, np.radians(angle)
+        self._add(
+            Text(
+                x + _MIDDLE * size * np.sin(turn),
+                y + _MIDDLE * size * np.cos(turn),
+                text,
+                color=color,
+                fontproperties=_properties(size, font.bold),
+                horizontalalignment="left" if align == 0 else "right" if align == 1 else "center",
+                rotation=angle,
+                rotation_mode="anchor",
+                parse_math=False,
+            )
+        )
+
+    def rectangles(self, corners: Floats, color: str) -> None:
+        outlines = corners[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+        # One path, so that no seam shows between bars that touch.
+        path = Path.make_compound_path_from_polys(outlines)
+        self._add(PathPatch(path, facecolor=color, linewidth=0, snap=False))
+
+    def segments(self, ends: Floats, color: str, width: float, dashed: bool = False) -> None:
+        points = np.column_stack([ends, np.full((len(ends), 2), np.nan)]).reshape(-1, 2)
+        style: Any = (0, (4, 3)) if dashed else "-"
+        self._add(Line2D(*points.T, color=color, linewidth=width, linestyle=style, solid_capstyle="round"))
+
+    def dots(self, x: Floats, y: Floats, shape: Shape, radius: float, color: str, opacity: float = 1) -> None:
+        stroked = shape in ("ring", "cross")
+        self._add(
+            Line2D(
+                x,
+                y,
+                linestyle="none",
+                color=color,
+                alpha=opacity,
+                marker=_MARKERS[shape],
+                markersize=(1.6 if shape == "cross" else 2) * radius,
+                markerfacecolor="none" if stroked else color,
+                markeredgewidth=dot_stroke(self.em) if stroked else 0,
+            )
+        )
+
+    def image(self, rgb: NDArray[np.uint8], box: Box) -> None:
+        image = BboxImage(self._placed(box), interpolation="nearest", origin="upper")
+        image.set_data(rgb)
+        self._add(image)
+
+    def clip(self, box: Box | None) -> None:
+        self._clip = self._placed(box) if box else None
+
+    def _placed(self, box: Box) -> TransformedBbox:
+        return TransformedBbox(Bbox.from_extents(box.left, box.top, box.right, box.bottom), self._transform)
+
+    def _add(self, artist: Artist) -> None:
+        if not isinstance(artist, BboxImage):
+            artist.set_transform(self._transform)
+        artist.set_zorder(0)  # Artists of one height are drawn in the order that they were added.
+        artist.set_clip_box(self._clip)
+        self._sheet.add_artist(artist)

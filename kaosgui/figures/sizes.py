@@ -1,0 +1,60 @@
+"""The physical size of an exported figure. This module is light enough to import at start-up."""
+
+from dataclasses import dataclass
+
+from kaosgui.errors import KaosError
+
+MIN_MM, MAX_MM = 40, 1200
+MIN_DPI, MAX_DPI = 10, 2400
+MIN_FONT, MAX_FONT = 4, 48
+MAX_PIXELS = 100_000_000
+MAX_SIDE_PIXELS = 30_000
+MM_PER_INCH = 25.4
+
+# File ending: format.
+FORMATS = {".pdf": "pdf", ".svg": "svg", ".png": "png", ".tif": "tiff", ".tiff": "tiff"}
+
+
+@dataclass(frozen=True)
+class Size:
+    width_mm: float
+    height_mm: float
+    dpi: float = 300
+    font_pt: float = 7
+
+    def __post_init__(self) -> None:
+        for name, value, low, high, unit in (
+            ("width", self.width_mm, MIN_MM, MAX_MM, "mm"),
+            ("height", self.height_mm, MIN_MM, MAX_MM, "mm"),
+            ("resolution", self.dpi, MIN_DPI, MAX_DPI, "dpi"),
+            ("font size", self.font_pt, MIN_FONT, MAX_FONT, "pt"),
+        ):
+            if not low <= value <= high:
+                raise KaosError(f"A figure's {name} must be from {low} to {high:,} {unit}, not {value:g}.")
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return round(self.width_mm / MM_PER_INCH * self.dpi), round(self.height_mm / MM_PER_INCH * self.dpi)
+
+    def check_pixels(self) -> None:
+        width, height = self.pixels
+        if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE_PIXELS:
+            raise KaosError(
+                f"The picture would be {width:,} × {height:,} pixels. The limit is {MAX_PIXELS:,} in all and "
+                f"{MAX_SIDE_PIXELS:,} a side: lower the dpi or the size, or save as PDF or SVG."
+            )
+
+
+PRESETS = {
+    "single": Size(89, 120, 600, 6.5),
+    "one-and-half": Size(136, 85, 600, 6.5),
+    "double": Size(183, 90, 600, 7),
+    "slide": Size(338.7, 190.5, 200, 14),
+}
+PRESET_TITLES = {
+    "single": "Journal, single column",
+    "one-and-half": "Journal, 1.5 columns",
+    "double": "Journal, double column",
+    "slide": "Slide, 16:9",
+}
+DEFAULT_PRESET = "double"

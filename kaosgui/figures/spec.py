@@ -1,0 +1,180 @@
+"""What a figure shows, as plain data. The window and the export draw the same description.
+
+Positions are in data units. Sizes and widths are multiples of the usual, and grow with the font.
+Marks at a missing position are not drawn.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from kaosgui.arrays import Floats, Ints, Texts
+from kaosgui.figures.colors import DIVERGING, Color
+from kaosgui.table import Coded, Table
+
+Shape = Literal["circle", "cross", "ring", "square"]
+Range = tuple[float, float]
+
+
+class Pick(NamedTuple):
+    """What a mark stands for, such as ("sample", 12)."""
+
+    kind: str
+    key: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Marks:
+    """Marks answer the pointer if they have `hover`, and a click if they have `kind`."""
+
+    color: Color | Coded = "ink"  # Coded gives each mark its own, from a few.
+    opacity: float = 1
+    kind: str = ""
+    keys: Ints | None = None  # By default, each mark's position in the layer.
+    hover: Callable[[int], str] | None = None  # Plain text for a key.
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Marks):
+    """To stack bars, start each layer where the last one ends."""
+
+    at: Floats
+    end: Floats
+    start: Floats | float = 0
+    width: Floats | float = 0.8  # In data units.
+    horizontal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Marks):
+    x: Floats
+    y: Floats
+    shape: Shape = "circle"
+    size: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Marks):
+    """Boxplots from given numbers, so that they are the very ones that the analysis used."""
+
+    at: Floats
+    low: Floats
+    q1: Floats
+    median: Floats
+    q3: Floats
+    high: Floats
+    width: float = 0.6  # In data units.
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A curve. NaN lifts the pen, so one line can hold a whole dendrogram."""
+
+    x: Floats
+    y: Floats
+    color: Color = "ink"
+    width: float = 1
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A dashed line across the panel: a fence or a threshold."""
+
+    at: float
+    label: str = ""
+    color: Color = "muted"
+    vertical: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Names beside points, the most wanted first. Those that find no free place are left out."""
+
+    x: Floats
+    y: Floats
+    texts: Sequence[str] | Texts
+    color: Color = "ink"
+    strong: bool = False  # Bold, and shown even if it must cover a mark.
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """Cell (row, column) is centred on x = column, y = row, with row 0 on top. NaN is a missing cell.
+
+    With `limits`, `colors` are the stops of a scale, and a `label` adds its colour bar. Without, values
+    are positions in `colors`; where cells share a pixel the highest shows, so list the background first.
+    A cell's key is row * columns + column.
+    """
+
+    values: Floats
+    colors: Sequence[Color] = DIVERGING
+    limits: Range | None = None
+    label: str = ""
+    kind: str = ""
+    hover: Callable[[int], str] | None = None
+
+
+Layer = Bars | Points | Boxes | Line | Rule | Labels | HeatMap
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """Names along an axis. If not all fit, the weightiest show; without weights, none does until zoomed."""
+
+    names: Sequence[str] | Texts
+    at: Floats | None = None  # Ascending. By default 0, 1, 2...
+    weights: Floats | None = None
+    strong: int | None = None  # This one is bold, and always shown.
+    colors: Sequence[Color] | None = None  # With `widths`, for a coloured band along the x axis.
+    widths: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    label: str = ""
+    range: Range | None = None  # From left to right, or bottom to top. By default it fits the layers.
+    categories: Categories | None = None
+    link: str = ""  # Axes with the same link share one range.
+    hidden: bool = False
+    zoom: bool = False  # On screen, the wheel zooms it and a drag pans it.
+    whole: bool = False  # Ticks only at whole numbers.
+    right: bool = False  # A y axis on the right, to leave the left to a dendrogram.
+
+
+class LegendEntry(NamedTuple):
+    text: str
+    color: Color
+    shape: Shape = "square"
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    layers: Sequence[Layer]  # Later ones lie on top.
+    x: Axis = Axis()
+    y: Axis = Axis()
+    title: str = ""
+    note: str = ""  # Follows the title, in a quieter voice.
+    legend: Sequence[LegendEntry] = ()
+    row: int = 0
+    column: int = 0
+    row_span: int = 1
+    column_span: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    panels: Sequence[Panel]
+    title: str = ""
+    caption: str = ""
+    widths: Sequence[float] = (1,)  # Of the grid's columns, relative to one another.
+    heights: Sequence[float] = (1,)
+    legend: Sequence[LegendEntry] = ()  # Under all the panels.
+    data: Callable[[], Table] | None = None  # Makes the numbers behind the figure.
+    stacks: bool = False  # On an upright page, its one row of panels becomes a column.
+    gap: float = 1  # Between panels. Near 0 joins a heat map to its tracks.
+    message: str = ""  # Shown in place of panels.
+
+
+def empty(message: str) -> Figure:
+    return Figure((), message=message)
