@@ -17,23 +17,23 @@ from pathlib import Path
 
 LIBRARY = Path("/usr/lib/R/site-library")
 
-PROTEIN_KINASE_ACTIVITY = "GO:0004672"
-CELL_CYCLE = "GO:0007049"
+CELL_CYCLE_REGULATION = "GO:0051726"
 PROCESS_SIZES = range(10, 501)
 
 # GO's kinase activity also goes to cyclins, ligands and regulatory subunits, and is denied to
 # pseudokinases. The kinase domain itself (PROSITE, Pfam) is the better rule.
 KINASE_DOMAINS = ("PS50011", "PF00069", "PF07714")
 
-# The two lists are model-curated. The first holds the atypical families, which lack that domain.
-ATYPICAL_KINASES = {
+# Both lists are model-curated. The atypical families lack that domain.
+ADDED_KINASES = {
     "alpha": "ALPK1 ALPK2 ALPK3 EEF2K TRPM6 TRPM7",
     "PIKK": "ATM ATR MTOR PRKDC SMG1 TRRAP",
     "ABC1": "ADCK1 ADCK2 ADCK5 COQ8A COQ8B",
     "RIO": "RIOK1 RIOK2 RIOK3",
     "PDHK": "BCKDK PDK1 PDK2 PDK3 PDK4",
     "bromodomain": "BAZ1B BRD2 BRD3 BRD4 BRDT TAF1 TAF1L TRIM24 TRIM28 TRIM33",
-    "other": "BCR FAM20C FASTK HSPB8 STK19",
+    "other atypical": "BCR FAM20C FASTK HSPB8 STK19",
+    "typical, but with no domain on record": "PEAK3 SBK2",
 }
 # The protein kinase fold, in a regulatory subunit of an enzyme that is no kinase.
 NOT_KINASES = "PAN3"
@@ -103,11 +103,9 @@ def read_genes(db: sqlite3.Connection) -> dict[int, Gene]:
 def find_kinases(db: sqlite3.Connection, genes: dict[int, Gene]) -> set[str]:
     rows = db.execute(
         """SELECT _id FROM genetype WHERE gene_type = 'protein-coding' AND _id IN (
-               SELECT _id FROM prosite WHERE prosite_id IN (?1, ?2, ?3)
-               UNION SELECT _id FROM pfam WHERE pfam_id IN (?1, ?2, ?3)
-               UNION SELECT _id FROM go_mf_all JOIN gene_info USING (_id)
-                   WHERE go_id = ?4 AND gene_name LIKE '%serine/threonine kinase%')""",
-        (*KINASE_DOMAINS, PROTEIN_KINASE_ACTIVITY),
+               SELECT _id FROM prosite WHERE prosite_id IN (?, ?, ?)
+               UNION SELECT _id FROM pfam WHERE pfam_id IN (?, ?, ?))""",
+        KINASE_DOMAINS * 2,
     )
     with_domain = [genes[key] for (key,) in rows if key in genes]
     named = {
@@ -115,7 +113,7 @@ def find_kinases(db: sqlite3.Connection, genes: dict[int, Gene]) -> set[str]:
         for gene in with_domain
         if not gene.symbol.startswith("LOC") and "readthrough" not in gene.name
     }
-    return (named | set(" ".join(ATYPICAL_KINASES.values()).split())) - set(NOT_KINASES.split())
+    return (named | set(" ".join(ADDED_KINASES.values()).split())) - set(NOT_KINASES.split())
 
 
 def read_processes(db: sqlite3.Connection, genes: dict[int, Gene]) -> dict[str, list[str]]:
@@ -159,7 +157,7 @@ def build(library: Path, folder: Path) -> None:
     write(folder / "genes.tsv.gz", (gene.line for gene in table))
     write(folder / "near_kinases.tsv.gz", (gene.line for gene in table if gene.spellings & kinase_names))
     write(folder / "kinases.txt", sorted(kinases))
-    write(folder / "cell_cycle.txt", processes[CELL_CYCLE])
+    write(folder / "cell_cycle.txt", processes[CELL_CYCLE_REGULATION])
     write(folder / "go_processes.gmt.gz", process_lines(processes, titles))
 
 

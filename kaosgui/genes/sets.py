@@ -20,7 +20,7 @@ def kinases() -> tuple[str, ...]:
 
 @cache
 def cell_cycle() -> tuple[str, ...]:
-    """The genes that GO places in the cell cycle or its regulation."""
+    """The genes under GO's regulation of cell cycle."""
     return tuple(bundled_lines("cell_cycle.txt"))
 
 

@@ -1,0 +1,215 @@
+"""Write the synthetic example datasets: `python sample_db/generate.py [FOLDER]`.
+
+The gene symbols are real. Every sample and every value is invented.
+"""
+
+import gzip
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+# Unlike Generator, RandomState gives the same stream in every release of numpy.
+from numpy.random import RandomState
+
+from kaosgui.arrays import Floats, Ints
+from kaosgui.genes import cell_cycle, go_processes, kinases
+
+SEED = 2016
+
+# tissue: its number of cell lines, and the genes of its lineage
+TISSUES = {
+    "lung": (128, "NKX2-1 NAPSA SFTPB"),
+    "leukaemia": (72, "PTPRC SPI1 MYB FLT3 BTK"),
+    "breast": (62, "GATA3 ESR1 FOXA1 TRPS1"),
+    "lymphoma": (58, "PTPRC CD19 PAX5 BLK BTK"),
+    "skin": (56, "MITF SOX10 PMEL MLANA"),
+    "large_intestine": (54, "CDX2 VIL1 LGR5 GUCY2C"),
+    "brain": (50, "GFAP OLIG2 SOX2 DCLK2"),
+    "ovary": (46, "PAX8 WT1 MUC16"),
+    "pancreas": (40, "PDX1 GATA6 MUC1"),
+    "stomach": (36, "CLDN18 TFF2 GATA6"),
+    "head_and_neck": (32, "TP63 KRT5 KRT14"),
+    "kidney": (31, "PAX8 PAX2 HNF1B CA9"),
+    "bone": (28, "RUNX2 SP7 COL1A1"),
+    "oesophagus": (27, "TP63 KRT5 SOX2"),
+    "liver": (26, "ALB AFP HNF4A APOA1"),
+    "endometrium": (25, "PAX8 SOX17 PGR"),
+    "bladder": (24, "UPK2 PPARG GATA3"),
+    "myeloma": (22, "IRF4 TNFRSF17 PRDM1"),
+    "soft_tissue": (19, "MYOD1 DES MYOG"),
+    "neuroblastoma": (17, "PHOX2B HAND2 DBH"),
+    "cervix": (14, "TP63 KRT17"),
+    "thyroid": (13, "PAX8 TG FOXE1"),
+    "biliary_tract": (12, "KRT7 SOX9 HNF1B"),
+    "prostate": (8, "AR KLK3 NKX3-1"),
+}
+SWITCHED_ON = "ALK ROS1 RET NTRK1 NTRK2 NTRK3 FGFR2 FGFR3 PDGFRA KIT ZAP70 ITK MUSK INSRR"
+LOST = "STK11 PTEN RB1 CDKN2A SMAD4 NF1 BAP1 MAP2K4 LATS2 ATM"
+# cytoband: the tissue in which it is amplified, and genes on it
+AMPLICONS = {
+    "17q12": ("stomach", "ERBB2 GRB7 CDK12 STARD3 PGAP3 MIEN1"),
+    "12q14.1": ("brain", "CDK4 TSPAN31 METTL1 TSFM MARCHF9"),
+}
+OTHER_GENES = """
+    ACTB GAPDH TUBB B2M TBP HPRT1 TP53 MYC MYCN KRAS NRAS HRAS PIK3CA CTNNB1 APC BRCA1 BRCA2 MDM2 MDM4 CCND1
+    CCND2 CCNE1 BCL2 MCL1 NOTCH1 ARID1A SMARCA4 EZH2 IDH1 IDH2 VHL KEAP1 NFE2L2 TERT MKI67 TOP2A EPCAM VIM
+    CDH1 CDH2 ZEB1 YAP1 STAT3 JUN FOS HIF1A VEGFA CD274 ERG ETV1 FLI1 EWSR1 MLH1 MSH2 MGMT SLFN11 FBXW7
+    TSC1 TSC2 NF2 CREBBP EP300 KMT2A DNMT3A TET2 RUNX1 E2F1 CDKN1A CDKN1B PARP1 RAD51 XPO1 SF3B1
+"""
+
+NORMALS = 40
+TUMOUR_GENES = 2000
+# subtype: its number of tumours, the process that goes up in it, and the one that goes down
+SUBTYPES = {
+    "oxidative": (38, "oxidative phosphorylation", "antigen processing and presentation"),
+    "stromal": (32, "collagen fibril organization", "tight junction assembly"),
+    "interferon": (27, "response to type I interferon", "fatty acid beta-oxidation"),
+    "lipogenic": (23, "cholesterol biosynthetic process", "cilium movement"),
+}
+# Two genes that no tumour has both of, with the number of tumours for each.
+EXCLUSIVE_PAIRS = [{"ERG": 27, "ETV1": 22}, {"MYC": 24, "MYCN": 21}, {"EGFR": 22, "ERBB2": 20}]
+
+
+@dataclass
+class Cohort:
+    genes: list[str]
+    samples: list[str]
+    annotation: dict[str, list[str]]
+    values: Floats
+    planted: list[tuple[str, str, str, str]] = field(default_factory=list)
+
+    def plant(self, gene: str, columns: Ints, change: Floats, reason: str) -> None:
+        self.values[self.genes.index(gene), columns] += change
+        direction = "up" if change[0] > 0 else "down"
+        self.planted += [(gene, self.samples[column], direction, reason) for column in sorted(columns)]
+
+    def save(self, folder: Path, name: str) -> None:
+        rows = (
+            [gene, *(f"{value:g}" for value in row)]
+            for gene, row in zip(self.genes, self.values.round(2).tolist(), strict=True)
+        )
+        matrix = as_tsv(["gene", *self.samples], rows)
+        (folder / f"{name}.tsv.gz").write_bytes(gzip.compress(matrix, mtime=0))
+        labels = zip(self.samples, *self.annotation.values(), strict=True)
+        (folder / f"{name}.samples.tsv").write_bytes(as_tsv(["sample", *self.annotation], labels))
+        truth = as_tsv(["gene", "sample", "direction", "reason"], self.planted)
+        (folder / f"{name}.planted.tsv").write_bytes(truth)
+
+
+def as_tsv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    return "".join("\t".join(row) + "\n" for row in (header, *rows)).encode()
+
+
+def draw(random: RandomState, genes: Iterable[str], count: int) -> list[str]:
+    return random.choice(sorted(genes), count, replace=False).tolist()
+
+
+def cell_lines(random: RandomState) -> Cohort:
+    """Like log2(TPM + 1) of a panel of cancer cell lines."""
+    tissue = np.repeat(np.arange(len(TISSUES)), [size for size, _ in TISSUES.values()])
+    names = list(TISSUES)
+    markers = {gene for _, lineage in TISSUES.values() for gene in lineage.split()}
+    amplified = {gene for _, neighbours in AMPLICONS.values() for gene in neighbours.split()}
+    expressed = {*LOST.split(), *amplified, *OTHER_GENES.split()}
+    genes = sorted({*kinases(), *markers, *expressed})
+
+    free = set(kinases()) - markers - expressed - set(SWITCHED_ON.split())
+    quiet = draw(random, free, 150)
+    switched_on = SWITCHED_ON.split() + quiet[:22]
+    is_silent = np.isin(genes, [*quiet, *switched_on, *markers])
+
+    # Values are log2 TPM until the last step, so that silent genes come to lie just above zero.
+    level = np.where(is_silent, random.normal(-5, 1.8, len(genes)), random.normal(4.2, 1.3, len(genes)))
+    level[np.isin(genes, switched_on)] = random.uniform(-3, -1, len(switched_on))
+    level[np.isin(genes, sorted(expressed))] = random.uniform(4.2, 6.5, len(expressed))
+    spread = np.where(is_silent, 1.0, random.uniform(0.3, 0.6, len(genes)))[:, None]
+    by_tissue = level[:, None] + 0.8 * spread * random.normal(size=(len(genes), len(names)))
+    for at, (_, lineage) in enumerate(TISSUES.values()):
+        for gene in lineage.split():
+            by_tissue[genes.index(gene), at] = random.uniform(5, 7.5)
+    typical = by_tissue[:, tissue]
+    cohort = Cohort(
+        genes,
+        [f"SYN-{number:03}" for number in random.permutation(len(tissue)) + 1],
+        {
+            "tissue": [names[at] for at in tissue],
+            "origin": random.choice(["primary", "metastasis"], len(tissue), p=[0.6, 0.4]).tolist(),
+        },
+        typical + spread * random.normal(size=typical.shape),
+    )
+
+    for gene in switched_on:
+        columns = random.choice(len(tissue), random.choice([1, 1, 2, 3]), replace=False)
+        change = random.uniform(5, 9, len(columns)) - cohort.values[genes.index(gene), columns]
+        cohort.plant(gene, columns, change, "switched on")
+    for gene in LOST.split():
+        columns = random.choice(len(tissue), random.randint(2, 6), replace=False)
+        cohort.plant(gene, columns, -random.uniform(5, 8, len(columns)), "lost")
+    for band, (host, neighbours) in AMPLICONS.items():
+        columns = random.choice(np.flatnonzero(tissue == names.index(host)), 2, replace=False)
+        for gene in neighbours.split():
+            cohort.plant(gene, columns, random.uniform(3.8, 5.2, len(columns)), f"amplicon {band}")
+    cohort.values = np.logaddexp2(cohort.values, 0)
+    return cohort
+
+
+def tumours(random: RandomState) -> Cohort:
+    """Like log2 array intensities of one organ's tumours and normal tissue."""
+    subtype = np.repeat(["normal", *SUBTYPES], [NORMALS, *(size for size, _, _ in SUBTYPES.values())])
+    tumour_columns = np.flatnonzero(subtype != "normal")
+
+    # gene: the tumours in which it is an outlier, the sign of the change, and why
+    plan: dict[str, tuple[Ints, int, str]] = {}
+    for pair in EXCLUSIVE_PAIRS:
+        groups = np.split(random.permutation(tumour_columns), np.cumsum(list(pair.values())))
+        for gene, columns in zip(pair, groups, strict=False):
+            plan[gene] = (columns, 1, "exclusive pair " + " + ".join(pair))
+
+    def plan_outliers(candidates: Iterable[str], count: int, among: Ints, sign: int, reason: str) -> None:
+        for gene in draw(random, set(candidates) - set(plan), count):
+            # mCOPA finds outliers in over a tenth of the tumours, and under a quarter.
+            plan[gene] = (random.choice(among, random.randint(15, 20), replace=False), sign, reason)
+
+    for name, (_, raised, lowered) in SUBTYPES.items():
+        members = np.flatnonzero(subtype == name)
+        plan_outliers(go_processes()[raised], 14, members, 1, f"{name} subtype: {raised}")
+        plan_outliers(go_processes()[lowered], 10, members, -1, f"{name} subtype: {lowered}")
+    plan_outliers(cell_cycle(), 8, tumour_columns, -1, "lost cell-cycle regulator")
+
+    memberships = Counter(gene for members in go_processes().values() for gene in members)
+    well_known = {gene for gene, count in memberships.items() if count >= 15} - set(plan)
+    genes = sorted([*plan, *draw(random, well_known, TUMOUR_GENES - len(plan))])
+    is_planted = np.isin(genes, list(plan))
+
+    level = np.where(is_planted, random.uniform(6, 8.5, len(genes)), random.normal(7, 1.6, len(genes)))
+    spread = random.uniform(0.15, 0.35, (len(genes), 1))
+    values = level.clip(3, 13)[:, None] + spread * random.normal(size=(len(genes), len(subtype)))
+    # Ordinary differences, which move a whole class and make no outlier.
+    for columns in (tumour_columns, *(np.flatnonzero(subtype == name) for name in SUBTYPES)):
+        moved = ~is_planted & (random.uniform(size=len(genes)) < 0.08)
+        values[:, columns] += moved[:, None] * spread * random.normal(0, 1, (len(genes), 1))
+
+    cohort = Cohort(
+        genes,
+        [f"SYN-N{number:02}" for number in range(1, NORMALS + 1)]
+        + [f"SYN-T{number:03}" for number in random.permutation(len(tumour_columns)) + 1],
+        {"class": np.where(subtype == "normal", "normal", "tumour").tolist(), "subtype": subtype.tolist()},
+        values,
+    )
+    for gene, (columns, sign, reason) in plan.items():
+        change = sign * spread[genes.index(gene)] * random.uniform(11, 15, len(columns))
+        cohort.plant(gene, columns, change, reason)
+    return cohort
+
+
+def generate(folder: Path) -> None:
+    cell_lines(RandomState(SEED)).save(folder, "cell_lines")
+    tumours(RandomState(SEED)).save(folder, "tumours")
+
+
+if __name__ == "__main__":
+    generate(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
