@@ -1,0 +1,1 @@
+"""Users' files in, result tables out. Nothing is imported here, so that start-up stays light."""
