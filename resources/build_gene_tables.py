@@ -33,7 +33,7 @@ ADDED_KINASES = {
     "PDHK": "BCKDK PDK1 PDK2 PDK3 PDK4",
     "bromodomain": "BAZ1B BRD2 BRD3 BRD4 BRDT TAF1 TAF1L TRIM24 TRIM28 TRIM33",
     "other atypical": "BCR FAM20C FASTK HSPB8 STK19",
-    "typical, but with no domain on record": "PEAK3 SBK2",
+    "typical, but with no domain on record": "BUB1B PEAK3 SBK2",
 }
 # The protein kinase fold, in a regulatory subunit of an enzyme that is no kinase.
 NOT_KINASES = "PAN3"

@@ -71,7 +71,7 @@ SUBTYPES = {
     "lipogenic": (23, "cholesterol biosynthetic process", "cilium movement"),
 }
 # Two genes that no tumour has both of, with the number of tumours for each.
-EXCLUSIVE_PAIRS = [{"ERG": 27, "ETV1": 22}, {"MYC": 24, "MYCN": 21}, {"EGFR": 22, "ERBB2": 20}]
+EXCLUSIVE_PAIRS = [{"ERG": 28, "ETV1": 25}, {"MYC": 27, "MYCN": 24}, {"EGFR": 26, "ERBB2": 23}]
 
 
 @dataclass
@@ -187,7 +187,10 @@ def tumours(random: RandomState) -> Cohort:
 
     level = np.where(is_planted, random.uniform(6, 8.5, len(genes)), random.normal(7, 1.6, len(genes)))
     spread = random.uniform(0.15, 0.35, (len(genes), 1))
-    values = level.clip(3, 13)[:, None] + spread * random.normal(size=(len(genes), len(subtype)))
+    noise = random.normal(size=(len(genes), len(subtype)))
+    # Bounded noise gives a planted gene no outliers by chance, so that its truth is complete.
+    noise[is_planted] = 2.2 * np.tanh(noise[is_planted] / 2.2)
+    values = level.clip(3, 13)[:, None] + spread * noise
     # Ordinary differences, which move a whole class and make no outlier.
     for columns in (tumour_columns, *(np.flatnonzero(subtype == name) for name in SUBTYPES)):
         moved = ~is_planted & (random.uniform(size=len(genes)) < 0.08)
