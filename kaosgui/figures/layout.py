@@ -45,7 +45,9 @@ class Page:
     legend_at: tuple[float, float]
 
 
-def lay_out(canvas: Canvas, figure: Figure, ranges: Ranges, width: float, height: float) -> Page:
+def lay_out(
+    canvas: Canvas, figure: Figure, ranges: Ranges, width: float, height: float, captions: bool = True
+) -> Page:
     em, theme = canvas.em, canvas.theme
     left, top, right, bottom = Box(0, 0, width, height).grown(-0.6 * em)
     lines: list[TextLine] = []
@@ -60,8 +62,9 @@ def lay_out(canvas: Canvas, figure: Figure, ranges: Ranges, width: float, height
         )
         return len(texts) * step + 0.6 * em if texts else 0
 
-    top += write(figure.title, HEADING, theme.ink, 0.15, anchor=0)
-    bottom -= write(figure.caption, SMALL, theme.muted, 0.35, anchor=1)
+    if captions:
+        top += write(figure.title, HEADING, theme.ink, 0.15, anchor=0)
+        bottom -= write(figure.caption, SMALL, theme.muted, 0.35, anchor=1)
     write(figure.message, PLAIN, theme.muted, 0.5, anchor=0.5, align=0.5)
     entries = plan_legend(canvas, figure.legend, right - left)
     legend = Heading("", "", entries, entries[-1].line + 1 if entries else 0)

@@ -4,8 +4,8 @@ Positions are in data units. Sizes and widths are multiples of the usual, and gr
 Marks at a missing position are not drawn.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from kaosgui.arrays import Floats, Ints, Texts
@@ -173,6 +173,7 @@ class Figure:
     data: Callable[[], Table] | None = None  # Makes the numbers behind the figure.
     stacks: bool = False  # On an upright page, its one row of panels becomes a column.
     gap: float = 1  # Between panels. Near 0 joins a heat map to its tracks.
+    variants: Mapping[str, Callable[[], "Figure"]] = field(default_factory=dict)  # Other choices to export.
     message: str = ""  # Shown in place of panels.
 
 

@@ -1,0 +1,251 @@
+"""The panels that show one gene: bars, histogram and boxplots."""
+
+from typing import Any
+
+import numpy as np
+
+from kaosgui.analysis.kaos.profile import GeneProfile
+from kaosgui.arrays import Floats, Ints, texts
+from kaosgui.errors import counted
+from kaosgui.figures.colors import PALETTE, group_color
+from kaosgui.figures.ranges import round_ticks
+from kaosgui.figures.spec import (
+    Axis,
+    Bars,
+    Boxes,
+    Categories,
+    Labels,
+    Layer,
+    LegendEntry,
+    Panel,
+    Points,
+    Rule,
+)
+from kaosgui.table import Coded
+
+_COLORS = texts(PALETTE)
+_FADED = 0.42
+_OTHER_NAMES = 6  # Outliers named outside the chosen tissue.
+_BOX_WIDTH = 0.66
+_MOST_BINS = 70
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+class GenePanels:
+    def __init__(self, profile: GeneProfile, group: int | None, sample: int | None) -> None:
+        self.profile, self.group, self.sample = profile, group, sample
+        of_sample = profile.groups.of_sample
+        measured = np.flatnonzero((of_sample >= 0) & ~np.isnan(profile.values))
+        # Group after group, each from low to high.
+        self.measured = measured[np.lexsort((profile.values[measured], of_sample[measured]))]
+        self.members = self.measured if group is None else self.measured[of_sample[self.measured] == group]
+        self._counts = np.bincount(of_sample[measured], minlength=len(profile.groups))
+        self._expression = f"Expression, {profile.dataset.unit}"
+
+    def bars(self, tissue_only: bool) -> Panel:
+        profile, alone = self.profile, tissue_only and self.group is not None
+        samples = self.members if alone else self.measured
+        groups, values = profile.groups.of_sample[samples], profile.values[samples]
+        at, axis = self._in_one_row(samples) if alone else self._by_tissue()
+        width = 0.8 if len(samples) <= 150 else 1
+        chosen = np.isin(samples, self.members)
+        layers: list[Layer] = [
+            Bars(
+                at[rows],
+                values[rows],
+                width=width,
+                color=color,
+                opacity=opacity,
+                **self._keyed(samples[rows]),
+            )
+            for rows, color, opacity in (
+                (~chosen, _colored(groups[~chosen]), _FADED),
+                (chosen, _colored(groups[chosen]), 1),
+                (profile.passed[samples] & chosen, "accent", 1),
+            )
+        ]
+        if alone:
+            layers += self._fence()
+        # Crosses in every tissue would bury the outliers that matter.
+        marked = chosen & (self.group is not None) | profile.passed[samples] | (samples == self.sample)
+        layers += self._outliers(samples[marked], at[marked], values[marked], size=1)
+        return Panel(
+            layers,
+            x=axis,
+            y=Axis(self._expression),
+            title=profile.groups.names[self.group] if alone else profile.gene,
+            note=counted(len(samples), "sample"),
+            legend=self._legend(samples[marked]),
+        )
+
+    def _in_one_row(self, samples: Ints) -> tuple[Floats, Axis]:
+        strong = next(iter(np.flatnonzero(samples == self.sample).tolist()), None)
+        # Names are all or none: a few among many would seem to be special.
+        names = Categories(self.profile.samples[samples], strong=strong)
+        return np.arange(len(samples), dtype=float), Axis("Samples", categories=names, zoom=True)
+
+    def _by_tissue(self) -> tuple[Floats, Axis]:
+        counts, total = self._counts, len(self.measured)
+        gap = total * min(0.004, 0.12 / len(counts))
+        starts = np.cumsum(counts + gap) - counts - gap
+        at = np.arange(total) + 0.5 + gap * self.profile.groups.of_sample[self.measured]
+        names = Categories(
+            self.profile.groups.names,
+            at=starts + counts / 2,
+            weights=counts.astype(float),
+            strong=self.group,
+            colors=[group_color(group) for group in range(len(counts))],
+            widths=counts.astype(float),
+        )
+        margin = 0.008 * total
+        return at, Axis(range=(-margin, starts[-1] + counts[-1] + margin), categories=names, zoom=True)
+
+    def histogram(self) -> Panel:
+        profile, group = self.profile, self.group
+        values = profile.values[self.measured]
+        low, high = float(values.min()), float(values.max())
+        bins = min(_MOST_BINS, 8 + 3 * len(values) ** 0.5)
+        first, second = round_ticks((0, max(high - low, 1e-6) if high > low else 1), bins)[0][:2]
+        step = second - first
+        # Rounding keeps a value that lies on an edge, such as 0.3, in the bin that starts there.
+        bin_of = np.floor(np.round(values / step, 9)).astype(int)
+        starts = np.arange(bin_of.min(), bin_of.max() + 1) * step
+        bin_of -= bin_of.min()
+        chosen = np.isin(self.measured, self.members)
+        everyone, own = (
+            np.bincount(each, minlength=len(starts)).astype(float) for each in (bin_of, bin_of[chosen])
+        )
+
+        def hover(at: int) -> str:
+            text = f"{starts[at]:.6g} to {starts[at] + step:.6g}: {counted(int(everyone[at]), 'sample')}"
+            return text if group is None else f"{text}, {own[at]:,.0f} in {profile.groups.names[group]}"
+
+        color, centres = group_color(group or 0), starts + step / 2
+        marked = chosen | (self.measured == self.sample)
+        lifted = everyone[bin_of[marked]] + 0.035 * everyone.max()
+        legend = [LegendEntry(profile.groups.names[group], color)] if group is not None else []
+        return Panel(
+            [
+                Bars(
+                    centres, everyone, start=own, width=0.9 * step, color="muted", opacity=0.35, hover=hover
+                ),
+                Bars(centres, own, width=0.9 * step, color=color, hover=hover),
+                *self._fence(vertical=True),
+                *self._outliers(self.measured[marked], values[marked], lifted, size=1),
+            ],
+            x=Axis(self._expression, zoom=True),
+            y=Axis("Samples", whole=True),
+            title=profile.gene,
+            note=counted(len(values), "sample"),
+            legend=[*legend, *self._legend(self.measured[marked])],
+        )
+
+    def boxplots(self) -> Panel:
+        """The chosen tissue's boxplot, or all side by side."""
+        profile, group, samples = self.profile, self.group, self.members
+        shown = np.arange(len(profile.groups)) if group is None else np.array([group])
+        groups, values = profile.groups.of_sample[samples], profile.values[samples]
+        x = groups - shown[0] + 0.42 * _BOX_WIDTH * _swarm(values, groups)
+        plain = ~profile.outlier[samples]
+        size = 1.0 if len(samples) <= 100 else 0.8 if len(samples) <= 500 else 0.62
+        statistics = (profile.low_whisker, profile.q1, profile.median, profile.q3, profile.high_whisker)
+        low, q1, median, q3, high = (each[shown] for each in statistics)
+        at = np.arange(len(shown), dtype=float)
+        keyed: dict[str, Any] = {"kind": "group", "keys": shown, "hover": self._describe_group}
+        layers: list[Layer] = [
+            Boxes(at, low, q1, median, q3, high, _BOX_WIDTH, color=_colored(shown), **keyed),
+            Points(
+                x[plain],
+                values[plain],
+                size=size,
+                color=_colored(groups[plain]),
+                opacity=0.65,
+                **self._keyed(samples[plain]),
+            ),
+            # Many points would hide the median.
+            Boxes(at, median, median, median, median, median, _BOX_WIDTH, color="ink"),
+            *self._fence(),
+            *self._outliers(samples, x, values, size=1.25 if group is not None else 0.95),
+        ]
+        if group is None:
+            names = Categories(profile.groups.names, weights=self._counts.astype(float))
+            across = Axis(categories=names, zoom=True)
+            title, note = profile.gene, f"{counted(len(samples), 'sample')} in {counted(len(shown), 'group')}"
+        else:
+            across = Axis(self._too_few(group), range=(-0.85, 0.85), categories=Categories([]))
+            title, note = profile.groups.names[group], f"n = {len(samples):,}"
+        up = Axis(self._expression, zoom=group is not None)
+        return Panel(layers, x=across, y=up, title=title, note=note, legend=self._legend(samples))
+
+    def _too_few(self, group: int) -> str:
+        least = self.profile.detection.min_group_size
+        return f"A box needs {least} values" if np.isnan(self.profile.median[group]) else ""
+
+    def _fence(self, vertical: bool = False) -> list[Layer]:
+        profile = self.profile
+        if self.group is None or np.isnan(profile.fence[self.group]):
+            return []
+        rule = "Q3 + 1.5 IQR" if profile.detection.direction == "up" else "Q1 − 1.5 IQR"
+        label = "Grubbs' cut-off" if profile.detection.test == "grubbs" else rule
+        return [Rule(float(profile.fence[self.group]), label, vertical=vertical)]
+
+    def _outliers(self, samples: Ints, x: Floats, y: Floats, size: float) -> list[Layer]:
+        """Markers and names for the outliers among these samples, and for the selected one."""
+        profile = self.profile
+        passed, selected = profile.passed[samples], samples == self.sample
+        failed = profile.outlier[samples] & ~passed
+        groups = profile.groups.of_sample[samples]
+        rows = np.flatnonzero((passed | failed) & ~selected)
+        rows = rows[np.argsort(-np.abs(profile.values[samples[rows]] - profile.whisker[groups[rows]]))]
+        own = groups[rows] == self.group
+        named = rows[own & passed[rows]]
+        quiet = np.r_[rows[own & failed[rows]], rows[~own & passed[rows]][:_OTHER_NAMES]]
+        names = profile.samples[samples]
+        return [
+            Points(x[failed], y[failed], "cross", size * 1.1, color="muted", **self._keyed(samples[failed])),
+            Points(x[passed], y[passed], size=size, color="accent", **self._keyed(samples[passed])),
+            Points(x[selected], y[selected], "ring", size + 1, **self._keyed(samples[selected])),
+            Labels(x[selected], y[selected], names[selected], strong=True),
+            Labels(x[named], y[named], names[named]),
+            Labels(x[quiet], y[quiet], names[quiet], color="muted"),
+        ]
+
+    def _legend(self, samples: Ints) -> list[LegendEntry]:
+        passed = self.profile.passed[samples]
+        failed = self.profile.outlier[samples] & ~passed
+        entries = (LegendEntry("Outlier", "accent", "circle"), LegendEntry("Filtered out", "muted", "cross"))
+        return [entry for entry, used in zip(entries, (passed, failed), strict=True) if used.any()]
+
+    def _keyed(self, samples: Ints) -> dict[str, Any]:
+        return {"kind": "sample", "keys": samples, "hover": self._describe_sample}
+
+    def _describe_sample(self, sample: int) -> str:
+        profile = self.profile
+        tissue = profile.groups.names[profile.groups.of_sample[sample]]
+        lines = [profile.samples[sample], tissue, f"{profile.gene}: {profile.values[sample]:.2f}"]
+        if profile.outlier[sample]:
+            lines.append("Outlier" if profile.passed[sample] else "Outlier, removed by a filter")
+        return "\n".join(lines)
+
+    def _describe_group(self, group: int) -> str:
+        profile = self.profile
+        return (
+            f"{profile.groups.names[group]}, n = {profile.n[group]:,}\nMedian {profile.median[group]:.2f}\n"
+            f"Hinges {profile.q1[group]:.2f} and {profile.q3[group]:.2f}"
+        )
+
+
+def _colored(groups: Ints) -> Coded:
+    return Coded(_COLORS, groups % len(_COLORS))
+
+
+def _swarm(values: Floats, groups: Ints) -> Floats:
+    """Sideways offsets from -1 to 1, wider where values crowd. Values come sorted within sorted groups."""
+    if not len(values):
+        return values
+    # On this line the groups lie far apart, so one search counts the neighbours in all of them.
+    line = 2 * groups + (values - values.min()) / (np.ptp(values) or 1)
+    neighbours = np.searchsorted(line, line + 0.02, "right") - np.searchsorted(line, line - 0.02) - 1
+    most = np.full(groups[-1] + 1, 4)
+    np.maximum.at(most, groups, neighbours)
+    return np.sqrt(neighbours / most[groups]) * (2 * (np.arange(len(values)) * _GOLDEN % 1) - 1)

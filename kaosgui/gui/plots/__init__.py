@@ -1,0 +1,1 @@
+"""Figures on the screen, and the dialog that exports them."""

@@ -1,0 +1,149 @@
+"""The canvas for the screen. pyqtgraph's arrays hand thousands of marks to Qt in one call."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from kaosgui.arrays import Floats
+from kaosgui.figures.canvas import Box, Font, dot_stroke
+from kaosgui.figures.colors import DARK, LIGHT, Theme
+from kaosgui.figures.spec import Shape
+
+_FAR = 1e6  # Qt's rasteriser overflows on coordinates far outside the window.
+
+
+def theme_of(palette: QPalette) -> Theme:
+    paper = palette.color(QPalette.ColorRole.Base)
+    return replace(DARK if paper.lightnessF() < 0.5 else LIGHT, paper=paper.name())
+
+
+class ScreenCanvas:
+    """It measures at any time, and draws while `painter` is active. Edges snap to device pixels."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self.theme = theme_of(widget.palette())
+        self.em = float(QFontInfo(widget.font()).pixelSize())
+        self.grain = 1 / widget.devicePixelRatioF()
+        self.painter = QPainter()
+        self._base = widget.font()
+        self._fonts: dict[Font, tuple[QFont, QFontMetricsF]] = {}
+        self._rectangles = PrimitiveArray(QRectF, 4)
+        self._lines = PrimitiveArray(QLineF, 4)
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+    def _font(self, font: Font) -> tuple[QFont, QFontMetricsF]:
+        if font not in self._fonts:
+            sized = QFont(self._base)
+            sized.setPixelSize(round(font.scale * self.em))
+            sized.setBold(font.bold)
+            # Hinted widths hold only for upright text at one scale.
+            sized.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+            self._fonts[font] = sized, QFontMetricsF(sized)
+        return self._fonts[font]
+
+    def measure(self, text: str, font: Font) -> float:
+        return self._font(font)[1].horizontalAdvance(text)
+
+    def text(
+        self, x: float, y: float, text: str, font: Font, color: str, align: float = 0, angle: float = 0
+    ) -> None:
+        painter, (sized, metrics) = self.painter, self._font(font)
+        painter.save()
+        painter.setFont(sized)
+        painter.setPen(QColor(color))
+        painter.translate(x, y)
+        painter.rotate(-angle)
+        painter.drawText(QPointF(-align * metrics.horizontalAdvance(text), metrics.capHeight() / 2), text)
+        painter.restore()
+
+    def rectangles(self, corners: Floats, color: str) -> None:
+        if not len(corners):
+            return
+        pixels = np.rint(np.clip(corners, -_FAR, _FAR) / self.grain)
+        sides = pixels[:, 2:] - pixels[:, :2]
+        # Only what has no extent at all may vanish.
+        pixels[:, 2:] = np.maximum(sides, corners[:, 2:] > corners[:, :2])
+        self._rectangles.resize(len(corners))
+        self._rectangles.ndarray()[:] = pixels * self.grain
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(color))
+        self.painter.drawRects(*self._rectangles.drawargs())
+
+    def segments(self, ends: Floats, color: str, width: float, dashed: bool = False) -> None:
+        if not len(ends):
+            return
+        square = bool(np.all((ends[:, 0] == ends[:, 2]) | (ends[:, 1] == ends[:, 3])))
+        self._lines.resize(len(ends))
+        self._lines.ndarray()[:] = np.clip(ends, -_FAR, _FAR) if square else ends
+        pen = QPen(QColor(color), max(1, round(width / self.grain)) if square else width / self.grain)
+        pen.setCosmetic(True)
+        if dashed:
+            pen.setDashPattern([4, 4])
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, not square)
+        self.painter.setPen(pen)
+        self.painter.drawLines(*self._lines.drawargs())
+
+    def dots(self, x: Floats, y: Floats, shape: Shape, radius: float, color: str, opacity: float = 1) -> None:
+        grain = self.grain
+        stamp = _stamp(shape, radius / grain, dot_stroke(self.em) / grain, color, opacity)
+        self._fragments.resize(len(x))
+        fragments = self._fragments.ndarray()
+        # Centre, source rectangle, scale, rotation and opacity.
+        fragments[:, 0], fragments[:, 1] = (
+            (np.floor(x / grain) + 0.5) * grain,
+            (np.floor(y / grain) + 0.5) * grain,
+        )
+        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), grain, grain, 0, 1
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawPixmapFragments(*self._fragments.drawargs(), QPixmap.fromImage(stamp))  # type: ignore[call-arg]
+
+    def image(self, rgb: NDArray[np.uint8], box: Box) -> None:
+        rgb = np.ascontiguousarray(rgb)
+        rows, columns, _ = rgb.shape
+        image = QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawImage(rectangle(box), image.convertToFormat(QImage.Format.Format_RGB32))
+
+    def clip(self, box: Box | None) -> None:
+        if box:
+            self.painter.setClipRect(rectangle(box).toRect())
+        else:
+            self.painter.setClipping(False)
+
+
+def rectangle(box: Box) -> QRectF:
+    return QRectF(box.left, box.top, box.width, box.height)
+
+
+@lru_cache(maxsize=256)
+def _stamp(shape: Shape, radius: float, stroke: float, color: str, opacity: float) -> QImage:
+    """One dot, in device pixels. Copying it is many times quicker than drawing each circle."""
+    side = 2 * math.ceil(radius + stroke) + 1
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.setOpacity(opacity)
+        if shape in ("ring", "cross"):
+            painter.setPen(QPen(QColor(color), stroke))
+        else:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(color))
+        outline = QRectF(-radius, -radius, 2 * radius, 2 * radius)
+        if shape == "cross":
+            arm = 0.8 * radius
+            painter.drawLines([QLineF(-arm, -arm, arm, arm), QLineF(-arm, arm, arm, -arm)])
+        elif shape == "square":
+            painter.drawRect(outline)
+        else:
+            painter.drawEllipse(outline)
+    return image

@@ -1,0 +1,165 @@
+"""The widget that shows a figure. pyqtgraph's view boxes zoom and pan it."""
+
+from functools import partial
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from kaosgui.figures.drawing import draw_page
+from kaosgui.figures.layout import Page, lay_out
+from kaosgui.figures.picking import Hit, mark_at
+from kaosgui.figures.ranges import SIDES, Ranges, axis_of, full_ranges, range_name
+from kaosgui.figures.spec import Figure, Pick, empty
+from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.gui.plots.screen import ScreenCanvas, rectangle
+
+_DEEPEST_ZOOM = 10_000
+_REACH = 0.55  # In ems: how near a mark the pointer must be.
+_RESTYLES = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
+
+
+class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    """Shows a figure's panels; with `captions`, its title and caption too."""
+
+    picked = Signal(object)  # A Pick, for a click on a mark.
+
+    # Qt sends events while the base class is still being built.
+    _canvas: ScreenCanvas | None = None
+    _page: Page | None = None
+
+    def __init__(self, parent: QWidget | None = None, captions: bool = False) -> None:
+        super().__init__(parent, background=None)
+        self._captions = captions
+        self._boxes: list[pg.ViewBox] = []
+        self._pressed: QPoint | None = None
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setMinimumSize(240, 160)
+        self.show_figure(empty(""))
+
+    def sizeHint(self) -> QSize:
+        return QSize(900, 340)
+
+    @property
+    def figure(self) -> Figure:
+        return self._figure
+
+    def show_figure(self, figure: Figure, keep_zoom: bool = False) -> None:
+        """With `keep_zoom`, a figure of the same extent as the last one stays zoomed as that was."""
+        full = full_ranges(figure)
+        if not keep_zoom or full != self._full:
+            self._ranges: Ranges = dict(full)
+        self._figure: Figure = figure
+        self._full: Ranges = full
+        self.setAccessibleName(f"Plot: {figure.title}" if figure.title else "Plot")
+        self.setAccessibleDescription(figure.message or figure.caption)
+        self._arrange()
+
+    def reset_zoom(self) -> None:
+        self._ranges = dict(self._full)
+        self._arrange()
+
+    def position_of(self, x: float, y: float, panel: int = 0) -> QPoint:
+        """Where a data coordinate lies in the widget. Mouse events go to `viewport()`, which fills it."""
+        assert self._page
+        frame = self._page.panels[panel].frame
+        return QPoint(round(frame.x(x)), round(frame.y(y)))
+
+    def _arrange(self) -> None:
+        self._canvas = self._canvas or ScreenCanvas(self)
+        size = self.size()
+        self._page = lay_out(
+            self._canvas, self._figure, self._ranges, size.width(), size.height(), self._captions
+        )
+        while len(self._boxes) < len(self._page.panels):
+            box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+            box.sigRangeChangedManually.connect(partial(self._moved, len(self._boxes)))
+            self.addItem(box)
+            self._boxes.append(box)
+        for position, box in enumerate(self._boxes):
+            box.setVisible(position < len(self._page.panels))
+        for position, placed in enumerate(self._page.panels):
+            box, frame = self._boxes[position], placed.frame
+            (left, right), (bottom, top) = (
+                sorted(self._full[range_name(self._figure, position, side)]) for side in SIDES
+            )
+            box.setGeometry(rectangle(frame.area))
+            box.setMouseEnabled(placed.panel.x.zoom, placed.panel.y.zoom)
+            box.invertX(frame.x_range[0] > frame.x_range[1])
+            box.invertY(frame.y_range[0] > frame.y_range[1])
+            box.setLimits(
+                xMin=left,
+                xMax=right,
+                yMin=bottom,
+                yMax=top,
+                minXRange=(right - left) / _DEEPEST_ZOOM,
+                minYRange=(top - bottom) / _DEEPEST_ZOOM,
+            )
+            box.setRange(xRange=sorted(frame.x_range), yRange=sorted(frame.y_range), padding=0)
+        self.viewport().update()
+
+    def _moved(self, position: int, *_: object) -> None:
+        for side, (low, high) in zip(SIDES, self._boxes[position].viewRange(), strict=True):
+            if axis_of(self._figure.panels[position], side).zoom:
+                name = range_name(self._figure, position, side)
+                start, end = self._full[name]
+                self._ranges[name] = (low, high) if start < end else (high, low)
+        self._arrange()
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        if self._canvas and self._page:
+            painter.save()
+            painter.fillRect(exposed, QColor(self._canvas.theme.paper))
+            self._canvas.painter = painter
+            draw_page(self._canvas, self._page)
+            painter.restore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._page:
+            self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if self._page and event.type() in _RESTYLES:
+            self._canvas = None
+            self._arrange()
+        return handled
+
+    def _hit(self, event: QMouseEvent) -> Hit | None:
+        assert self._page and self._canvas
+        return mark_at(self._page, event.position().x(), event.position().y(), _REACH * self._canvas.em)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        hit = None if event.buttons() else self._hit(event)
+        clickable = hit and hit.layer.kind
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+        )
+        text = hit.layer.hover(hit.key) if hit and hit.layer.hover else ""
+        QToolTip.showText(event.globalPosition().toPoint(), plain_tip(text), self)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed = event.position().toPoint() if event.button() == Qt.MouseButton.LeftButton else None
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        pressed, self._pressed = self._pressed, None
+        if pressed is None:
+            return
+        dragged = (event.position().toPoint() - pressed).manhattanLength() >= QApplication.startDragDistance()
+        if not dragged and (hit := self._hit(event)) and hit.layer.kind:
+            self.picked.emit(Pick(hit.layer.kind, hit.key))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_zoom()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Home:
+            self.reset_zoom()
+        else:
+            event.ignore()
