@@ -55,6 +55,11 @@ class Features:
         """The ids, made unique for result tables."""
         return kept_apart(self.ids)
 
+    @cached_property
+    def are_named_apart(self) -> bool:
+        """Whether a feature's name says more than its gene, as a probe's does."""
+        return not np.array_equal(self.names, self.genes)
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -116,7 +121,7 @@ class ArrayValues:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One revision of a dataset. `transform`, `group_by` and `excluded` are defaults that criteria override."""
+    """One revision of a dataset. `transform`, `group_by` and `excluded` are defaults for criteria."""
 
     name: str
     features: Features

@@ -9,11 +9,13 @@ from importlib import import_module
 from kaosgui import __version__
 from kaosgui.errors import KaosError
 
-# name: the function that adds its flags and returns its runner, and its help. Only the one asked for is imported.
+# name: the function that adds its flags and returns its runner, and its help.
+# Only the one asked for is imported, so that no command pays for the others' libraries.
 COMMANDS = {
     "list": ("datasets:list_command", "List the datasets in the database"),
     "export": ("datasets:export_command", "Print a dataset's stored matrix or its annotation"),
     "search": ("outliers:search_command", "Find the samples in which a gene is switched on or lost"),
+    "figure": ("figure:figure_command", "Save the figure of a gene"),
 }
 
 

@@ -1,4 +1,4 @@
-"""`kaos search` and `kaos figure`."""
+"""`kaos search`."""
 
 from argparse import ArgumentParser, Namespace
 

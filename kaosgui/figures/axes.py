@@ -14,7 +14,8 @@ from kaosgui.figures.text import shortened, shortened_apart, wrapped
 
 # In ems.
 _TICK = 0.3
-_LEADER = 0.9  # The length of ticks that bend to reach their names.
+_MOST_SHIFT = 0.5  # Of a name from its place.
+_LEADER = 0.55  # The length of ticks that bend to reach their names.
 _BAND = 0.45
 _PITCH = 1.0  # From one name to the next.
 _LONGEST_NAME = 14
@@ -68,7 +69,7 @@ def _plan_names(
     low, high = (area.left, area.right) if across else (area.top, area.bottom)
     start = _BAND * em if categories.colors else 0
     at, shown = _in_view(categories, side, frame, low, high)
-    if len(shown) * _PITCH * em > high - low + em:
+    if not _fit(at[shown], _PITCH * em, low, high, em):
         shown = _weightiest(categories, at, shown, _PITCH * em / math.sin(math.radians(_SLANTS[1])))
     if not len(shown):
         return Ticks(depth=start, title=title)
@@ -92,10 +93,10 @@ def _plan_names(
 
     for angle in _SLANTS:
         sine, cosine = math.sin(math.radians(angle)), math.cos(math.radians(angle))
-        if len(at) * _PITCH * em / sine <= high - low:
+        if _fit(at, _PITCH * em / sine, low, high, em):
             break
     text_at = _spread(at, _PITCH * em / sine, low, high)
-    length = (_TICK if np.allclose(text_at, at) else _LEADER) * em
+    length = (_TICK if np.abs(text_at - at).max() < 0.1 * em else _LEADER) * em
     texts = shortened_apart(canvas, names, fonts, min(room / sine, _LONGEST_NAME * em))
     widths = np.array(list(map(canvas.measure, texts, fonts)))
     depth = start + length + 0.3 * em + widths.max() * sine + 0.5 * em * cosine
@@ -125,6 +126,15 @@ def _weightiest(categories: Categories, at: Floats, shown: Ints, pitch: float) -
             kept.append(shown[free][np.argmax(categories.weights[shown[free]])])
             free &= np.abs(at[shown] - at[kept[-1]]) >= pitch
     return shown[np.isin(shown, kept)]
+
+
+def _fit(at: Floats, pitch: float, low: float, high: float, em: float) -> bool:
+    """Whether names can stand `pitch` apart, each still so near its place that it is not taken for another's."""
+    if len(at) < 2:
+        return True
+    if (len(at) - 1) * pitch > high - low:
+        return False
+    return bool(np.abs(_spread(at, pitch, low, high) - at).max() <= _MOST_SHIFT * em)
 
 
 def _spread(at: Floats, pitch: float, low: float, high: float) -> Floats:

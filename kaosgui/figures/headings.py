@@ -56,7 +56,7 @@ def plan_legend(
 
 def plan_heading(canvas: Canvas, panel: Panel, width: float) -> Heading:
     # The note is short, and often the count of samples, so a long title gives way to it.
-    note_width = min(canvas.measure(panel.note, PLAIN) + 0.7 * canvas.em, width / 2) if panel.note else 0
+    note_width = min(canvas.measure(panel.note, PLAIN) + 0.7 * canvas.em, width / 3) if panel.note else 0
     title = shortened(canvas, panel.title, BOLD, width - note_width)
     start = _note_start(canvas, title)
     note = shortened(canvas, panel.note, PLAIN, width - start)

@@ -50,7 +50,9 @@ def gene_figure(
         shown.append(panel)
         sentences.append(sentence)
     if part != "left":
-        shown.append(replace(panels.boxplots(), column=len(shown)))
+        boxes = panels.boxplots()
+        # The left panel's legend serves both.
+        shown.append(replace(boxes, column=1, legend=()) if shown else boxes)
         sentences.append("Boxes show the median and Tukey's hinges, with a point for each sample.")
     one_tissue = part == "right" or left == "tissue-bars"
     return Figure(
@@ -67,9 +69,7 @@ def gene_figure(
 def _left_panel(panels: GenePanels, left: Left) -> tuple[Panel, str]:
     if left == "histogram":
         return panels.histogram(), "The histogram counts samples by their expression."
-    return panels.bars(
-        left == "tissue-bars"
-    ), "Each bar is a sample, in order of expression within its group."
+    return panels.bars(left == "tissue-bars"), "Each bar is a sample, sorted within its group."
 
 
 def _variants(profile: GeneProfile, group: int | None, sample: int | None) -> dict[str, Callable[[], Figure]]:

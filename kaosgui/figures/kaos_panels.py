@@ -25,7 +25,8 @@ from kaosgui.table import Coded
 
 _COLORS = texts(PALETTE)
 _FADED = 0.42
-_OTHER_NAMES = 6  # Outliers named outside the chosen tissue.
+_OTHER_NAMES = 5  # How many other tissues have their farthest outlier named.
+_EVEN_SHARE = 0.62  # Of the bars' axis, the part that tissues share equally. The rest goes by their sizes.
 _BOX_WIDTH = 0.66
 _MOST_BINS = 70
 _GOLDEN = (5**0.5 - 1) / 2
@@ -46,14 +47,13 @@ class GenePanels:
         profile, alone = self.profile, tissue_only and self.group is not None
         samples = self.members if alone else self.measured
         groups, values = profile.groups.of_sample[samples], profile.values[samples]
-        at, axis = self._in_one_row(samples) if alone else self._by_tissue()
-        width = 0.8 if len(samples) <= 150 else 1
+        at, width, axis = self._in_one_row(samples) if alone else self._by_tissue()
         chosen = np.isin(samples, self.members)
         layers: list[Layer] = [
             Bars(
                 at[rows],
                 values[rows],
-                width=width,
+                width=width[rows],
                 color=color,
                 opacity=opacity,
                 **self._keyed(samples[rows]),
@@ -68,37 +68,42 @@ class GenePanels:
             layers += self._fence()
         # Crosses in every tissue would bury the outliers that matter.
         marked = chosen & (self.group is not None) | profile.passed[samples] | (samples == self.sample)
-        layers += self._outliers(samples[marked], at[marked], values[marked], size=1)
+        layers += self._outliers(samples[marked], at[marked], values[marked], size=0.9)
+        tissue = f" of {profile.groups.names[self.group]}" if alone else ""
         return Panel(
             layers,
             x=axis,
             y=Axis(self._expression),
-            title=profile.groups.names[self.group] if alone else profile.gene,
-            note=counted(len(samples), "sample"),
+            title=profile.gene,
+            note=counted(len(samples), "sample") + tissue,
             legend=self._legend(samples[marked]),
         )
 
-    def _in_one_row(self, samples: Ints) -> tuple[Floats, Axis]:
+    def _in_one_row(self, samples: Ints) -> tuple[Floats, Floats, Axis]:
         strong = next(iter(np.flatnonzero(samples == self.sample).tolist()), None)
-        # Names are all or none: a few among many would seem to be special.
         names = Categories(self.profile.samples[samples], strong=strong)
-        return np.arange(len(samples), dtype=float), Axis("Samples", categories=names, zoom=True)
+        width = np.full(len(samples), 0.8 if len(samples) <= 150 else 1.0)
+        return np.arange(len(samples), dtype=float), width, Axis(categories=names, zoom=True)
 
-    def _by_tissue(self) -> tuple[Floats, Axis]:
-        counts, total = self._counts, len(self.measured)
-        gap = total * min(0.004, 0.12 / len(counts))
-        starts = np.cumsum(counts + gap) - counts - gap
-        at = np.arange(total) + 0.5 + gap * self.profile.groups.of_sample[self.measured]
+    def _by_tissue(self) -> tuple[Floats, Floats, Axis]:
+        """Each bar's centre and width, from 0 to 1. Even a small tissue gets the room for its name."""
+        present = np.flatnonzero(self._counts)
+        counts, total = self._counts[present], len(self.measured)
+        slots = _EVEN_SHARE / len(present) + (1 - _EVEN_SHARE) * counts / total
+        centres = np.cumsum(slots) - slots / 2
+        spans = slots - min(0.004, 0.12 / len(present))
+        pitch = np.repeat(np.minimum(spans / counts, max(3 / total, 0.005)), counts)
+        from_centre = np.arange(total) + 0.5 - np.repeat(np.cumsum(counts) - counts / 2, counts)
         names = Categories(
-            self.profile.groups.names,
-            at=starts + counts / 2,
+            self.profile.groups.names[present],
+            at=centres,
             weights=counts.astype(float),
-            strong=self.group,
-            colors=[group_color(group) for group in range(len(counts))],
-            widths=counts.astype(float),
+            strong=next(iter(np.flatnonzero(present == self.group).tolist()), None),
+            colors=[group_color(group) for group in present],
+            widths=spans,
         )
-        margin = 0.008 * total
-        return at, Axis(range=(-margin, starts[-1] + counts[-1] + margin), categories=names, zoom=True)
+        axis = Axis(range=(-0.005, 1.005), categories=names, zoom=True)
+        return np.repeat(centres, counts) + from_centre * pitch, pitch * (0.8 if total <= 150 else 1), axis
 
     def histogram(self) -> Panel:
         profile, group = self.profile, self.group
@@ -143,9 +148,9 @@ class GenePanels:
     def boxplots(self) -> Panel:
         """The chosen tissue's boxplot, or all side by side."""
         profile, group, samples = self.profile, self.group, self.members
-        shown = np.arange(len(profile.groups)) if group is None else np.array([group])
+        shown = np.flatnonzero(self._counts) if group is None else np.array([group])
         groups, values = profile.groups.of_sample[samples], profile.values[samples]
-        x = groups - shown[0] + 0.42 * _BOX_WIDTH * _swarm(values, groups)
+        x = np.searchsorted(shown, groups) + 0.42 * _BOX_WIDTH * _swarm(values, groups)
         plain = ~profile.outlier[samples]
         size = 1.0 if len(samples) <= 100 else 0.8 if len(samples) <= 500 else 0.62
         statistics = (profile.low_whisker, profile.q1, profile.median, profile.q3, profile.high_whisker)
@@ -165,21 +170,20 @@ class GenePanels:
             # Many points would hide the median.
             Boxes(at, median, median, median, median, median, _BOX_WIDTH, color="ink"),
             *self._fence(),
-            *self._outliers(samples, x, values, size=1.25 if group is not None else 0.95),
+            *self._outliers(samples, x, values, 1.25 if group is not None else 0.95, name_failed=True),
         ]
         if group is None:
-            names = Categories(profile.groups.names, weights=self._counts.astype(float))
+            names = Categories(profile.groups.names[shown], weights=self._counts[shown].astype(float))
             across = Axis(categories=names, zoom=True)
             title, note = profile.gene, f"{counted(len(samples), 'sample')} in {counted(len(shown), 'group')}"
         else:
-            across = Axis(self._too_few(group), range=(-0.85, 0.85), categories=Categories([]))
-            title, note = profile.groups.names[group], f"n = {len(samples):,}"
+            count = f"n = {len(samples):,}" + (", too few for a box" if np.isnan(median[0]) else "")
+            across = Axis(count, range=(-0.85, 0.85), categories=Categories([]))
+            title, note = profile.groups.names[group], ""
         up = Axis(self._expression, zoom=group is not None)
-        return Panel(layers, x=across, y=up, title=title, note=note, legend=self._legend(samples))
-
-    def _too_few(self, group: int) -> str:
-        least = self.profile.detection.min_group_size
-        return f"A box needs {least} values" if np.isnan(self.profile.median[group]) else ""
+        return Panel(
+            layers, x=across, y=up, title=title, note=note, legend=self._legend(samples), level=False
+        )
 
     def _fence(self, vertical: bool = False) -> list[Layer]:
         profile = self.profile
@@ -189,7 +193,9 @@ class GenePanels:
         label = "Grubbs' cut-off" if profile.detection.test == "grubbs" else rule
         return [Rule(float(profile.fence[self.group]), label, vertical=vertical)]
 
-    def _outliers(self, samples: Ints, x: Floats, y: Floats, size: float) -> list[Layer]:
+    def _outliers(
+        self, samples: Ints, x: Floats, y: Floats, size: float, name_failed: bool = False
+    ) -> list[Layer]:
         """Markers and names for the outliers among these samples, and for the selected one."""
         profile = self.profile
         passed, selected = profile.passed[samples], samples == self.sample
@@ -199,7 +205,9 @@ class GenePanels:
         rows = rows[np.argsort(-np.abs(profile.values[samples[rows]] - profile.whisker[groups[rows]]))]
         own = groups[rows] == self.group
         named = rows[own & passed[rows]]
-        quiet = np.r_[rows[own & failed[rows]], rows[~own & passed[rows]][:_OTHER_NAMES]]
+        others = rows[~own & passed[rows]]
+        farthest = others[np.sort(np.unique(groups[others], return_index=True)[1])]
+        quiet = np.r_[rows[own & failed[rows] & name_failed], farthest[:_OTHER_NAMES]]
         names = profile.samples[samples]
         return [
             Points(x[failed], y[failed], "cross", size * 1.1, color="muted", **self._keyed(samples[failed])),

@@ -10,10 +10,11 @@ from kaosgui.figures.text import shortened
 _MOST_LABELS = 30
 # Directions from a point, the preferred first, at three distances in ems.
 _DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, 1)])
-_DISTANCES = (0.75, 1.5, 2.6)
+_DISTANCES = (0.8, 1.5, 2.6)
 _SIDES = np.tile(_DIRECTIONS, (len(_DISTANCES), 1))
 _REACH = np.repeat(_DISTANCES, len(_DIRECTIONS))
-_OFFSETS = _SIDES * (_REACH / np.hypot(*_SIDES.T))[:, None]
+_STEPS = _SIDES / np.hypot(*_SIDES.T)[:, None]
+_FAR = _REACH > _REACH.min()  # These places get a leader line.
 
 
 def _overlap(boxes: Floats, others: Floats) -> Floats:
@@ -53,13 +54,17 @@ class Labeller:
             text = shortened(canvas, labels.texts[point], font, max(frame.area.width / 2 - em, 5 * em))
             size = np.array([canvas.measure(text, font), 1.1 * font.scale * em])
             at = np.array([xs[point], ys[point]])
-            anchors = at + _OFFSETS * em
+            anchors = at + _STEPS * _REACH[:, None] * em
             starts = anchors + (_SIDES - 1) / 2 * size
-            chosen = self._write(np.hstack([starts, starts + size]), text, font, labels.color, labels.strong)
-            if chosen is not None and _REACH[chosen] > _DISTANCES[0]:
-                step = _OFFSETS[chosen] / _REACH[chosen] * em
-                leader = corners(*(at + 0.4 * step), *(anchors[chosen] - 0.15 * step))
-                canvas.segments(leader, canvas.theme.muted, 0.6 * STROKE * em)
+            leaders = np.hstack([at + 0.4 * em * _STEPS, anchors - 0.15 * em * _STEPS])
+            spans = np.sort(leaders.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+            # A leader must not strike through another label.
+            clear = np.flatnonzero(~_FAR | (_overlap(spans, self._written) == 0))
+            places = np.hstack([starts, starts + size])[clear]
+            chosen = self._write(places, text, font, labels.color, labels.strong)
+            if chosen is not None and _FAR[clear[chosen]]:
+                canvas.segments(leaders[clear[[chosen]]], canvas.theme.muted, 0.6 * STROKE * em)
+                self._written = np.vstack([self._written, spans[clear[chosen]]])
 
     def _write(self, places: Floats, text: str, font: Font, color: str, insist: bool) -> int | None:
         """Write in the first of these places that covers the fewest marks, and say which that was."""

@@ -77,7 +77,7 @@ def lay_out(
 
 def _stacked(figure: Figure) -> Figure:
     panels = [replace(panel, row=panel.column, column=0) for panel in figure.panels]
-    return replace(figure, panels=panels, widths=(1,), heights=(1,) * len(figure.widths))
+    return replace(figure, panels=panels, widths=(1,), heights=[width**0.5 for width in figure.widths])
 
 
 def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> list[PlacedPanel]:
@@ -85,6 +85,7 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
     # The margins before and after each column and row.
     sideways, upright = np.zeros((len(figure.widths), 2)), np.zeros((len(figure.heights), 2))
     rooms: dict[int, tuple[float, float]] = {}
+    own_bottoms: dict[int, float] = {}
     placed: list[PlacedPanel] = []
     # Margins depend on the size of the plots, and that on the margins. They settle in a few rounds.
     for _ in range(4):
@@ -95,8 +96,10 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
         for position, panel in enumerate(figure.panels):
             last_column, last_row = panel.column + panel.column_span - 1, panel.row + panel.row_span - 1
             area = Box(xs[panel.column][0], ys[panel.row][0], xs[last_column][1], ys[last_row][1])
+            if not panel.level and position in own_bottoms:
+                area = area._replace(bottom=area.bottom + before[1][last_row, 1] - own_bottoms[position])
             frame = Frame(area, *(ranges[range_name(figure, position, side)] for side in ("x", "y")))
-            wide, tall = rooms.setdefault(position, (area.width, max(area.height, grid.height / 2)))
+            wide, tall = rooms.setdefault(position, (area.width, max(area.height, 0.9 * grid.height)))
             x_ticks = plan_axis(canvas, panel.x, "x", frame, _NAME_SHARE * tall)
             y_ticks = plan_axis(canvas, panel.y, "y", frame, _NAME_SHARE * wide)
             heading = plan_heading(canvas, panel, area.width)
@@ -104,6 +107,7 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
                 PlacedPanel(panel, frame, x_ticks, y_ticks, heading, area.top - before[1][panel.row, 0])
             )
             left, top, right, bottom = _margins(canvas, placed[-1])
+            own_bottoms[position] = bottom
             np.maximum.at(sideways, ([panel.column, last_column], [0, 1]), [left, right])
             np.maximum.at(upright, ([panel.row, last_row], [0, 1]), [top, bottom])
         if max(np.max(sideways - before[0]), np.max(upright - before[1])) < 0.3 * em:

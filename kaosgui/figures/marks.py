@@ -108,7 +108,7 @@ def draw_boxes(canvas: Canvas, layer: Boxes, frame: Frame) -> Floats:
         ]
         line = canvas.theme.resolve(color, layer.opacity)
         canvas.segments(np.concatenate(strokes), line, STROKE * canvas.em)
-        canvas.segments(corners(left, median, right, median), line, 2 * STROKE * canvas.em)
+        canvas.segments(corners(left, median, right, median), line, 1.5 * STROKE * canvas.em)
     return boxes[shown]
 
 

@@ -160,6 +160,7 @@ class Panel:
     column: int = 0
     row_span: int = 1
     column_span: int = 1
+    level: bool = True  # It ends level with its row. If not, it takes the room that its own x axis leaves.
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,7 +143,7 @@ def _write_sheet(path: Path, header: list[str], length: int, rows: Iterable[Sequ
 
     if length >= SHEET_ROWS or len(header) > SHEET_COLUMNS:
         raise KaosError(
-            f"{length:,} rows of {len(header):,} columns do not fit an Excel sheet. Save them as .tsv or .csv."
+            f"{length:,} rows of {len(header):,} columns do not fit an Excel sheet. Save a .tsv or a .csv."
         )
     try:
         with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:

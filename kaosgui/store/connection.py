@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 LOCK_SECONDS = 15
 CONNECT_SECONDS = 10
-ANSWER_SECONDS = 600
+ANSWER_SECONDS = 60
 
 # Changes nothing, but takes the lock that writers share.
 _TAKE_TURN = schema.state.update().values(retired_revision=schema.state.c.retired_revision)
@@ -88,11 +88,11 @@ class Link(ABC):
 
     @abstractmethod
     def claim(self, matrix: int) -> AbstractContextManager[bool]:
-        """Try for a lock on one matrix. It ends with its process, which tells a killed import from a slow one."""
+        """Try to lock one matrix. The lock dies with its process, so a slow import is never cleared away."""
 
 
 class FileLink(Link):
-    """SQLite, with its rollback journal: unlike WAL it writes values once, and works in a read-only folder."""
+    """SQLite with a rollback journal: unlike WAL, it writes values once and works in a read-only folder."""
 
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path
@@ -179,8 +179,9 @@ class FileLink(Link):
 class ServerLink(Link):
     """MySQL or MariaDB."""
 
-    def __init__(self, server: Server, password: str | None) -> None:
+    def __init__(self, server: Server, password: str | None, answer_seconds: int = ANSWER_SECONDS) -> None:
         self.server = server
+        self._answer_seconds = answer_seconds
         # PyMySQL would send text as Latin-1, but servers hash what their own clients send: UTF-8.
         self._password = (password or known_password(server)).encode(errors="surrogateescape")
         self._tls = _tls_context(server)
@@ -201,8 +202,8 @@ class ServerLink(Link):
             ssl=self._tls,
             ssl_disabled=self._tls is None,
             connect_timeout=CONNECT_SECONDS,
-            read_timeout=ANSWER_SECONDS,
-            write_timeout=ANSWER_SECONDS,
+            read_timeout=self._answer_seconds,
+            write_timeout=self._answer_seconds,
             init_command=f"SET innodb_lock_wait_timeout = {LOCK_SECONDS}, lock_wait_timeout = {LOCK_SECONDS}",
         )
 
@@ -276,7 +277,7 @@ def connect(location: str | Path, password: str | None, create: bool) -> Link:
 
 def check_connection(server: Server, password: str | None = None) -> str:
     """Log in, change nothing, and describe the connection."""
-    with closing(ServerLink(server, password)) as link, link.connected() as connection:
+    with closing(ServerLink(server, password, CONNECT_SECONDS)) as link, link.connected() as connection:
         version = connection.scalar(select(func.version()))
         _, cipher = connection.exec_driver_sql("SHOW SESSION STATUS LIKE 'Ssl_cipher'").one()
     return (

@@ -12,6 +12,7 @@ from kaosgui.dataset import Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.genes import GeneIndex, GeneMatch
 from kaosgui.workflows.criteria import CohortChoice
+from kaosgui.workflows.normals import Normals, find_normals
 
 ONE_GROUP = "all samples"
 
@@ -38,6 +39,19 @@ class Cohort:
     @cached_property
     def sample_order(self) -> Ints:
         return factorize(self.dataset.samples.names)[1]
+
+    @cached_property
+    def normals_among_tumours(self) -> Normals | None:
+        """The normal samples, if the search would put them into one box with other samples."""
+        normals = find_normals(self.dataset.samples)
+        if normals is None:
+            return None
+        is_normal = np.array(
+            [label in normals.labels for label in self.dataset.samples.annotation[normals.column]]
+        )
+        group = self.groups.of_sample
+        mixed = is_normal & (group >= 0) & np.isin(group, group[~is_normal])
+        return replace(normals, count=int(mixed.sum())) if mixed.any() else None
 
     def group(self, name: str) -> int:
         return self.groups.names.tolist().index(find(name, self.groups.names, "tissue"))

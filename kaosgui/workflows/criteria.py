@@ -13,13 +13,26 @@ from kaosgui.dataset import find
 from kaosgui.errors import KaosError
 from kaosgui.transforms import Transform
 
+DATASET_DEFAULTS = ("transform", "group_by", "excluded")  # What a dataset holds, and criteria override.
+
 
 class CohortChoice(Parameters, frozen=True):
     """Which values and samples every analysis sees. None takes the dataset's own default."""
 
     transform: Annotated[
         Transform | None,
-        Meta(title="Transform", description="How the stored values are put on a log scale."),
+        Meta(
+            title="Transform",
+            description="How the stored values are put on a log scale.",
+            extra={
+                "captions": {
+                    "none": "None: already logged",
+                    "log2": "log2: TPM, FPKM, linear",
+                    "log2-cpm": "log2 CPM: raw counts",
+                    "relog": "Relog: tiny pseudocount",
+                }
+            },
+        ),
     ] = None
     group_by: Annotated[
         str | None,
@@ -50,7 +63,7 @@ class Display(Parameters, frozen=True):
     columns: Annotated[
         tuple[str, ...],
         Meta(
-            title="Columns",
+            title="Annotation",
             description="Annotation columns to show in the table.",
             extra={"flag": "--column"},
         ),

@@ -13,7 +13,7 @@ from kaosgui.errors import KaosError, some
 from kaosgui.files import explained, saving
 from kaosgui.transforms import Transform
 from kaosgui.workflows.cohort import make_cohort, parse_rule
-from kaosgui.workflows.criteria import Criteria, declared
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria, declared
 
 FORMAT = "kaos-criteria"
 VERSION = 1
@@ -35,15 +35,13 @@ class Saved(Parameters, frozen=True):
     criteria: Criteria = Criteria()
 
 
-def to_json(criteria: Criteria, dataset: Dataset) -> str:
+def to_json(criteria: Criteria, dataset: Dataset, record_defaults: bool = True) -> str:
     """The dataset's defaults are written out, so that a later edit of them changes no saved search."""
-    unset = [name for name in ("transform", "group_by", "excluded") if criteria.get(name) is None]
-    recorded = criteria.changed(**{name: getattr(dataset, name) for name in unset})
-    saved = Saved(
-        dataset=Origin(name=dataset.name, revision=dataset.revision, transform=dataset.transform),
-        criteria=recorded,
-    )
-    return msgspec.json.format(msgspec.json.encode(saved), indent=2).decode() + "\n"
+    if record_defaults:
+        unset = [name for name in DATASET_DEFAULTS if criteria.get(name) is None]
+        criteria = criteria.changed(**{name: getattr(dataset, name) for name in unset})
+    origin = Origin(name=dataset.name, revision=dataset.revision, transform=dataset.transform)
+    return msgspec.json.format(msgspec.json.encode(Saved(dataset=origin, criteria=criteria))).decode() + "\n"
 
 
 def from_json(text: str | bytes, source: str) -> Saved:
@@ -87,7 +85,7 @@ def reload(saved: Saved, dataset: Dataset) -> tuple[Criteria, list[str]]:
         criteria = criteria.reset("excluded")
     elif origin and origin.revision != dataset.revision:
         notes.append(
-            f"The dataset has changed since: it was at revision {origin.revision}, and is at {dataset.revision}."
+            f"The dataset was edited since: it was at revision {origin.revision}, now {dataset.revision}."
         )
     # A transform belongs to one matrix: on another it could take the logarithm twice, or not at all.
     if origin and (origin.name, origin.transform) != (dataset.name, dataset.transform):
@@ -95,18 +93,16 @@ def reload(saved: Saved, dataset: Dataset) -> tuple[Criteria, list[str]]:
         criteria = criteria.reset("transform")
         if was != dataset.transform:
             notes.append(
-                f"The scale has changed, from the transform {was} to {dataset.transform}: check the thresholds."
+                f"The scale changed, from the transform {was} to {dataset.transform}: check thresholds."
             )
     criteria, absent = fit(criteria, dataset)
     # What equals the dataset's default is no override, and follows the dataset again.
-    same = [
-        name for name in ("transform", "group_by", "excluded") if criteria.get(name) == getattr(dataset, name)
-    ]
+    same = [name for name in DATASET_DEFAULTS if criteria.get(name) == getattr(dataset, name)]
     return criteria.reset(*same), notes + absent
 
 
 def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
-    """The criteria without the genes, tissues, samples and columns that the dataset lacks, and notes on those."""
+    """The criteria less the genes, tissues, samples and columns that the dataset lacks, with notes."""
     notes = []
 
     def prune(name: str, check: Callable[[Any], object]) -> None:
@@ -133,6 +129,6 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
     prune("excluded", lambda name: name in names or find(name, (), "sample"))
     prune("sample", samples.position)
     cohort = make_cohort(dataset, criteria.cohort)
-    prune("tissues", cohort.group)
+    prune("tissue", cohort.group)
     prune("gene", lambda gene: cohort.features(gene, criteria.genes.exact_symbols))
     return criteria, notes

@@ -12,7 +12,8 @@ _MOST_CLASSES = 8
 # The digits after the patient are the sample type: 01 to 09 tumours, 10 to 19 normals.
 _BARCODE = re.compile(r"TCGA[-.]\w\w[-.]\w{4}[-.]([01])\d", re.IGNORECASE)
 _NORMAL = re.compile(
-    r"(?<![a-z])(normals?(?![ _-]?like)|healthy|benign|controls?|ctrl|non[ _-]?(tumou?r|cancerous|malignant))(?![a-z])",
+    r"(?<![a-z])(normals?(?![ _-]?like)|healthy|benign|controls?|ctrl"
+    r"|non[ _-]?(tumou?r|cancerous|malignant))(?![a-z])",
     re.IGNORECASE,
 )
 

@@ -14,7 +14,7 @@ from kaosgui.arrays import Ints, texts
 from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, silent
 from kaosgui.table import Coded, Column, Table
-from kaosgui.workflows.cohort import Cohort, match_notes
+from kaosgui.workflows.cohort import Cohort, Rule, match_notes
 from kaosgui.workflows.criteria import Criteria, declared
 from kaosgui.workflows.datasets import free_name
 from kaosgui.workflows.session import Session
@@ -31,6 +31,7 @@ class Search:
     table: Table
     hidden: dict[str, int]  # By criterion, in the order applied: the rows that it hides.
     notes: list[str]
+    named_outside_gene_set: bool
 
     def candidate(self, row: int) -> int:
         return int(self.passed.rows[self.entries[row]])
@@ -46,6 +47,12 @@ class Search:
         if sample is not None:
             rows = rows[self.passed.candidates.sample[self.passed.rows[self.entries[rows]]] == sample]
         return int(rows[0]) if len(rows) else None
+
+    @property
+    def annotation_columns(self) -> list[str]:
+        """Their headings in the table, of which they are the last."""
+        names = list(self.table.columns)
+        return names[len(names) - len(self.criteria.display.columns) :]
 
     @property
     def summary(self) -> str:
@@ -102,10 +109,11 @@ def search(session: Session, criteria: Criteria, progress: Progress = silent) ->
     )
     named = Named(
         gene_rows,
-        np.array([cohort.group(name) for name in view.tissues]) if view.tissues else None,
+        np.array([cohort.group(name) for name in view.tissue]) if view.tissue else None,
         cohort.dataset.samples.position(view.sample) if view.sample.strip() else None,
     )
-    if features is not None and gene_rows is not None and not np.isin(gene_rows, features).any():
+    outside = features is not None and gene_rows is not None and not np.isin(gene_rows, features).any()
+    if outside:
         gene_notes = [*gene_notes, f"{view.gene} is not in the gene set."]
 
     candidates = scanned(session, criteria, progress)
@@ -127,6 +135,7 @@ def search(session: Session, criteria: Criteria, progress: Progress = silent) ->
         _table(cohort, criteria, passed, entries, rank),
         passed.hidden | shown.hidden,
         gene_notes + notes + _left_out(cohort, candidates, features),
+        outside,
     )
 
 
@@ -185,12 +194,15 @@ def _table(cohort: Cohort, criteria: Criteria, passed: Passed, entries: Ints, ra
 
 
 def _left_out(cohort: Cohort, candidates: Candidates, features: Ints | None) -> list[str]:
-    """Notes on what the scan never looked at."""
+    """Notes on what the scan never looked at, or perhaps should not have."""
     notes = []
     if filtered := np.count_nonzero(~cohort.included):
         notes.append(f"The sample filter and exclusions leave out {counted(int(filtered), 'sample')}.")
     if blank := np.count_nonzero(cohort.included) - len(cohort.groups.order):
         notes.append(f"Left out, with no {cohort.dataset.group_by} label: {counted(int(blank), 'sample')}.")
+    if normals := cohort.normals_among_tumours:
+        rule = Rule(normals.column, normals.labels[0], keep=False)
+        notes.append(f"Normals are mixed with tumours. The sample filter '{rule}' leaves them out.")
     if skipped := int((candidates.skipped if features is None else candidates.skipped[features]).sum()):
         notes.append(
             f"Skipped, with fewer than {candidates.detection.min_group_size} values: "

@@ -26,7 +26,7 @@ def grubbs_fences(ordered: Floats, groups: Groups, n: Ints, median: Floats) -> F
     fences = np.empty_like(median)
     for group, (start, size) in enumerate(zip(groups.starts, groups.sizes, strict=True)):
         values = ordered[:, start : start + size]
-        # Each prefix of the sorted values is a round of the test. Centring keeps the running sums exact enough.
+        # Each prefix of the sorted values is a round of the test. Centring keeps the sums accurate.
         centred = values - median[:, group, None]
         count = np.arange(1, size + 1)
         mean = np.cumsum(centred, axis=1) / count

@@ -22,7 +22,11 @@ class Detection(Parameters, frozen=True):
 
     direction: Annotated[
         Direction,
-        Meta(title="Direction", description="Up finds genes switched on; down finds genes lost."),
+        Meta(
+            title="Direction",
+            description="Up finds genes switched on; down finds genes lost.",
+            extra={"captions": {"up": "Up: switched on", "down": "Down: lost"}},
+        ),
     ] = "up"
     test: Annotated[
         Literal["boxplot", "grubbs"],
@@ -74,9 +78,9 @@ class ViewFilters(Parameters, frozen=True):
         str,
         Meta(title="Gene", description="Show one gene, or several with commas between. Aliases work."),
     ] = ""
-    tissues: Annotated[
+    tissue: Annotated[
         tuple[str, ...],
-        Meta(title="Tissues", description="Show only these tissues.", extra={"flag": "--tissue"}),
+        Meta(title="Tissue", description="Show only these tissues."),
     ] = ()
     sample: Annotated[str, Meta(title="Sample", description="Show only this sample.")] = ""
     max_rank: Annotated[
@@ -85,8 +89,8 @@ class ViewFilters(Parameters, frozen=True):
         | None,
         Meta(
             title="Rank cap",
-            description=f"Hide worse ranks. The default, {DEFAULT_MAX_RANK}, lifts for a named gene or sample, "
-            "and in priority order.",
+            description=f"Hide worse ranks. The default, {DEFAULT_MAX_RANK}, lifts for a named gene or "
+            "sample, and in priority order.",
         ),
     ] = "default"
     max_other_outliers: Annotated[

@@ -1,9 +1,9 @@
 """Exact non-dominated sorting on two distances and a count, in about linear time.
 
-Points are swept by falling first distance, so whatever dominates a point comes before it. Each front is kept as
-a staircase: for every count, the greatest second distance among its points with at most that count. A point
-joins the first front whose staircase lies below it, found by bisection. Counts take few distinct values, so a
-staircase is short.
+Points are swept by falling first distance, so whatever dominates a point comes before it. Each front is kept
+as a staircase: for every count, the greatest second distance among its points with at most that count. A
+point joins the first front whose staircase lies below it, found by bisection. Counts take few distinct
+values, so a staircase is short.
 """
 
 from bisect import bisect_right

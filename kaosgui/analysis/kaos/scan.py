@@ -99,7 +99,7 @@ def scan(
 
 
 def _batches(blocks: Iterable[Block], total: int, progress: Progress) -> Iterator[list[Block]]:
-    """A few blocks at a time: fewer numpy calls than one, and still small enough for the processor's cache."""
+    """A few blocks at a time: fewer numpy calls than one, and still within the processor's cache."""
     batch: list[Block] = []
     size = done = 0
     for block in blocks:

@@ -156,7 +156,7 @@ def view_tests(passed: Passed, view: ViewFilters, named: Named) -> Iterator[tupl
     if named.features is not None:
         yield "gene", _among(len(candidates.measured), named.features)[passed.feature]
     if named.groups is not None:
-        yield "tissues", _among(len(candidates.groups), named.groups)[passed.group]
+        yield "tissue", _among(len(candidates.groups), named.groups)[passed.group]
     if named.sample is not None:
         yield "sample", candidates.sample[passed.rows] == named.sample
     if view.max_other_outliers is not None:

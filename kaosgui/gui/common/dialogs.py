@@ -34,7 +34,7 @@ def file_stem(text: str) -> str:
 
 
 def run(dialog: QDialog) -> bool:
-    """Show a dialog until it closes, and say whether it was accepted. It is deleted once the caller returns."""
+    """Show a dialog until it closes, and say whether it was accepted. It is deleted afterwards."""
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     return accepted

@@ -44,6 +44,7 @@ class Job(QObject):
     """
 
     cancelled = Signal()  # Stopped with nothing to take its place.
+    ended = Signal()  # In any way, after `done`, `failed` or `cancelled`.
 
     def __init__(self, owner: QWidget, label: str = "") -> None:
         super().__init__(owner)
@@ -103,6 +104,8 @@ class Job(QObject):
             run.failed(error)
         else:
             dialogs.show_error(self._owner, str(error))
+        if isValid(self):
+            self.ended.emit()
 
 
 class Runner(QObject):
@@ -145,3 +148,15 @@ class Runner(QObject):
 @cache
 def runner() -> Runner:
     return Runner()
+
+
+def once(
+    owner: QWidget,
+    label: str,
+    work: Callable[[Progress], Result],
+    done: Callable[[Result], object] | None = None,
+) -> None:
+    """For a save or an edit, which a later one must not cancel."""
+    job = Job(owner, label)
+    job.ended.connect(job.deleteLater)
+    job.start(work, done or (lambda _: None))

@@ -8,12 +8,15 @@ hits = kaos.search("mine", gene_set="kinases", min_distance=2)
 
 from kaosgui.errors import KaosError
 from kaosgui.workflows.api.datasets import export_annotation, export_matrix, list_datasets, open_session
-from kaosgui.workflows.api.outliers import search
+from kaosgui.workflows.api.outliers import figure, search
+from kaosgui.workflows.figure_size import figure_size
 
 __all__ = [
     "KaosError",
     "export_annotation",
     "export_matrix",
+    "figure",
+    "figure_size",
     "list_datasets",
     "open_session",
     "search",

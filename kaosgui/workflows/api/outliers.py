@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kaosgui.figures.export import save_figure
+from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
+from kaosgui.table import Table
 from kaosgui.workflows import outliers
 from kaosgui.workflows.api.frames import frame
 from kaosgui.workflows.datasets import DatabaseLike
+from kaosgui.workflows.outlier_figures import Plot, asked_figure
 from kaosgui.workflows.request import DatasetLike, requested
 
 if TYPE_CHECKING:
@@ -24,3 +28,22 @@ def search(
     with requested(dataset, db, criteria, saved_search, settings) as request:
         found = outliers.search(request.session, request.criteria)
     return frame(found.table, request, [found.summary, *found.notes])
+
+
+def figure(
+    dataset: DatasetLike,
+    path: str | Path,
+    *,
+    plot: Plot = "bars",
+    size: Size = PRESETS[DEFAULT_PRESET],
+    overwrite: bool = False,
+    db: DatabaseLike = None,
+    criteria: str | Path | None = None,
+    saved_search: str | None = None,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """Save the figure of `gene=`, in one `tissue=` or `sample=` or in all. Returns the numbers behind it."""
+    with requested(dataset, db, criteria, saved_search, settings) as request:
+        drawn, notes = asked_figure(request.session, request.criteria, plot)
+    save_figure(drawn, Path(path), size, overwrite)
+    return frame(drawn.data() if drawn.data else Table({}), request, notes)

@@ -1,0 +1,80 @@
+"""The cases and controls that COPA, mCOPA and the methods beside them compare."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.arrays import Bools, Ints
+from kaosgui.dataset import Samples, find
+from kaosgui.errors import KaosError
+
+
+class Classes(Parameters, frozen=True):
+    """Which samples are the cases, and which the controls."""
+
+    class_column: Annotated[
+        str,
+        Meta(title="Class column", description="The annotation column that tells tumours from normals."),
+    ] = ""
+    normals: Annotated[
+        tuple[str, ...],
+        Meta(title="Normals", description="The labels of the controls.", extra={"flag": "--normal"}),
+    ] = ()
+    tumours: Annotated[
+        tuple[str, ...],
+        Meta(
+            title="Tumours",
+            description="The labels of the cases. By default, every other label.",
+            extra={"flag": "--tumour"},
+        ),
+    ] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Sample positions. Matrices of a cohort have the cases first and the controls after them."""
+
+    cases: Ints
+    controls: Ints
+
+    def __post_init__(self) -> None:
+        if not len(self.controls):
+            raise KaosError("No normal sample is chosen or left. This method compares tumours with normals.")
+        if not len(self.cases):
+            raise KaosError("No tumour sample is chosen or left. This method compares tumours with normals.")
+        if len(np.unique(self.samples)) < len(self.samples):
+            raise KaosError("A sample cannot be both a tumour and a normal. Choose different labels for them.")
+
+    @classmethod
+    def choose(cls, samples: Samples, classes: Classes, kept: Bools | None = None) -> "Cohort":
+        """`kept` marks the samples that passed the sample filter."""
+        if not classes.class_column:
+            raise KaosError("Choose the annotation column that tells tumours from normals.")
+        labels = samples.column(classes.class_column)
+        known = sorted(set(labels) - {""})
+
+        def labelled(wanted: tuple[str, ...]) -> Bools:
+            chosen = {find(label, known, f"{classes.class_column} label") for label in wanted}
+            return np.fromiter((label in chosen for label in labels), bool, len(labels))
+
+        controls = labelled(classes.normals)
+        cases = labelled(classes.tumours) if classes.tumours else ~controls & (labels != "")
+        if kept is not None:
+            cases, controls = cases & kept, controls & kept
+        return cls(np.flatnonzero(cases), np.flatnonzero(controls))
+
+    @cached_property
+    def samples(self) -> Ints:
+        return np.concatenate([self.cases, self.controls])
+
+    def within(self, samples: Ints) -> "Cohort":
+        return Cohort(self.cases[np.isin(self.cases, samples)], self.controls[np.isin(self.controls, samples)])
+
+    def column(self, sample: int) -> int | None:
+        """The sample's place in `samples`, or None where it is neither a case nor a control."""
+        places = np.flatnonzero(self.samples == sample)
+        return int(places[0]) if len(places) else None

@@ -1,0 +1,49 @@
+"""The method of Kothari et al. 2013, as Nuzzo et al. 2016 adapt it (BMC Bioinformatics 17:340).
+
+Within a tumour, a gene is an outlier when it is above the whisker of all genes in three measures: its
+expression, that over its median in the cohort, and the Mahalanobis distance of the two.
+"""
+
+import numpy as np
+
+from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.rowwise import SortedRows, per_block
+from kaosgui.arrays import Bools, Floats, Ints
+from kaosgui.dataset import Dataset
+from kaosgui.progress import Progress, part, silent
+
+SMALLEST_MEDIAN = 1.0  # A silent or centred gene would otherwise divide by nearly 0.
+BATCH_VALUES = 1 << 24
+
+
+def kothari(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> Floats:
+    """Each feature's count of tumours in which it is an outlier. NaN where it has no value."""
+
+    def median(rows: Ints, values: Floats) -> tuple[Floats]:
+        return (SortedRows(values).quantile(0.5),)
+
+    (medians,) = per_block(dataset, cohort.samples, median, part(progress, 0, 0.1))
+    divisor = np.maximum(medians, SMALLEST_MEDIAN)
+    counts = np.where(np.isnan(medians), np.nan, 0)
+    # A tumour needs all its genes at once, so the dataset is read again for each batch of tumours.
+    batches = np.array_split(cohort.cases, -(-len(cohort.cases) * len(counts) // BATCH_VALUES))
+    for done, samples in enumerate(batches):
+        own = part(part(progress, 0.1, 1), done / len(batches), (done + 1) / len(batches))
+        values = dataset.read(np.arange(len(counts)), samples, part(own, 0, 0.5))
+        for at, expression in enumerate(values.T):
+            own(0.5 + 0.5 * at / len(samples))
+            measured = np.flatnonzero(~np.isnan(expression))
+            if len(measured) > 1:
+                counts[measured] += _outliers(expression[measured], divisor[measured])
+    return counts
+
+
+def _outliers(expression: Floats, divisor: Floats) -> Bools:
+    both = np.stack([expression, expression / divisor])
+    centred = both - both.mean(axis=1, keepdims=True)
+    inverse = np.linalg.pinv(centred @ centred.T / (len(expression) - 1), 1e-10, hermitian=True)
+    distance = np.sqrt(np.maximum((centred * (inverse @ centred)).sum(axis=0), 0))
+    measures = np.vstack([both, distance])
+    ordered = SortedRows(measures)
+    q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
+    return (measures > (q3 + 1.5 * (q3 - q1))[:, None]).all(axis=0)

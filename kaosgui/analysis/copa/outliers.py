@@ -1,0 +1,44 @@
+"""Which samples pass COPA's cutoff in which features. It does not depend on who is a tumour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kaosgui.analysis.copa.parameters import Cutoff
+from kaosgui.analysis.robust_z import RobustZ
+from kaosgui.arrays import Bools, Ints
+from kaosgui.progress import Progress, silent
+
+Bits = NDArray[np.uint64]  # One bit a sample of the cohort, along the last axis.
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    z: RobustZ
+    parameters: Cutoff
+    features: Ints  # Those with an outlier, ascending.
+    bits: Bits  # A row for each.
+    counts: Ints  # Each one's outliers, in tumours and normals together.
+    quiet: int  # How many measured features have none.
+
+    def marks(self, features: Ints) -> Bools:
+        """These features x the cohort's samples: which are outliers."""
+        return self.z.read(features) > self.parameters.cutoff
+
+
+def mark_outliers(z: RobustZ, parameters: Cutoff, progress: Progress = silent) -> Outliers:
+    features = np.flatnonzero(z.highest > parameters.cutoff)
+    (bits,) = z.per_block(lambda _, values: (pack(values > parameters.cutoff),), progress, features)
+    quiet = int(np.count_nonzero(z.measured)) - len(features)
+    return Outliers(z, parameters, features, bits, count_bits(bits), quiet)
+
+
+def pack(marks: Bools) -> Bits:
+    padded = np.zeros((*marks.shape[:-1], -(-marks.shape[-1] // 64) * 64), bool)
+    padded[..., : marks.shape[-1]] = marks
+    return np.packbits(padded, axis=-1).view(np.uint64)
+
+
+def count_bits(bits: Bits) -> Ints:
+    return np.einsum("ij->i", np.bitwise_count(bits), dtype=np.int32)

@@ -1,0 +1,72 @@
+"""The tumours' fences of each feature, and the values past them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaosgui.analysis.robust_z import RobustZ
+from kaosgui.analysis.rowwise import SortedRows
+from kaosgui.arrays import Floats, Ints
+from kaosgui.progress import Progress, silent
+
+UP, DOWN = 0, 1  # The columns of every features x 2 array.
+SIGNS = np.array([1, -1], np.int8)  # Their calls in the profile.
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One entry an outlying tumour, in order of feature."""
+
+    feature: Ints
+    sample: Ints
+    call: Ints  # 1 or -1.
+    z: Floats
+
+    def __len__(self) -> int:
+        return len(self.feature)
+
+    @property
+    def side(self) -> Ints:
+        return (self.call < 0).astype(np.int8)
+
+    def take(self, entries: np.ndarray) -> "Cells":
+        return Cells(self.feature[entries], self.sample[entries], self.call[entries], self.z[entries])
+
+
+@dataclass(frozen=True, eq=False)
+class Fences:
+    """The arrays are features x (UP, DOWN)."""
+
+    z: RobustZ
+    fence: Floats  # In z. An outlier lies strictly past it.
+    tumours: Ints  # How many are past it.
+    normals: Ints
+    cells: Cells  # The tumours past a fence that no normal is past.
+
+    def on_data_scale(self, feature: int) -> Floats:
+        """The upper and the lower fence in the dataset's own unit."""
+        return self.z.centre[feature] + self.fence[feature] * self.z.scale[feature]
+
+
+def find_fences(z: RobustZ, progress: Progress = silent) -> Fences:
+    cases = z.cohort.cases.astype(np.int32)
+
+    def measure(rows: Ints, values: Floats) -> tuple[np.ndarray, ...]:
+        ordered = SortedRows(values[:, : len(cases)])
+        q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
+        fence = np.stack([q3 + 1.5 * (q3 - q1), q1 - 1.5 * (q3 - q1)], axis=1)
+        past = (values > fence[:, UP, None]) | (values < fence[:, DOWN, None])
+        row, column = np.divmod(np.flatnonzero(past & ~z.filled(rows)), values.shape[1])
+        found = values[row, column]
+        side = np.where(found > fence[row, UP], UP, DOWN)
+        is_case = column < len(cases)
+        tumours, normals = (
+            np.bincount((2 * row + side)[own], minlength=fence.size).reshape(-1, 2)
+            for own in (is_case, ~is_case)
+        )
+        kept = is_case & (normals[row, side] == 0)
+        feature = rows[row[kept]].astype(np.int32)
+        return fence, tumours, normals, feature, cases[column[kept]], SIGNS[side[kept]], found[kept]
+
+    fence, tumours, normals, *cells = z.per_block(measure, progress)
+    return Fences(z, fence, tumours, normals, Cells(*cells))

@@ -1,0 +1,52 @@
+"""What a user sets in mCOPA. The panel, the flags and the criteria file all follow from this."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from kaosgui.analysis.kaos.parameters import Parameters
+
+Sides = Literal["both", "up", "down"]
+
+
+class Gaps(Parameters, frozen=True):
+    """Whether the preparation step runs."""
+
+    fill_missing: Annotated[
+        bool,
+        Meta(
+            title="Fill missing values",
+            description="Drop features and samples that lack over 40%, and fill the other gaps.",
+        ),
+    ] = False
+
+
+class Percentiles(Parameters, frozen=True):
+    """Where the fold rule compares tumours with normals."""
+
+    upper_percentile: Annotated[
+        float,
+        Meta(title="Upper percentile", description="The fold rule's percentile going up.", ge=50, le=100),
+    ] = 90.0
+    lower_percentile: Annotated[
+        float,
+        Meta(title="Lower percentile", description="The fold rule's percentile going down.", ge=0, le=50),
+    ] = 10.0
+
+
+class FoldRule(Parameters, frozen=True):
+    """None switches the rule off."""
+
+    min_fold: Annotated[
+        Annotated[float, Meta(ge=0, le=1000, extra={"start": 4})] | None,
+        Meta(title="Fold rule", description="The tumours' percentile must be over this many times the normals'."),
+    ] = 4.0
+
+
+class CallView(Parameters, frozen=True):
+    """Which calls are listed, counted and tested for pathways."""
+
+    calls: Annotated[
+        Sides,
+        Meta(title="Calls", description="Use the up outliers, the down outliers or both."),
+    ] = "both"

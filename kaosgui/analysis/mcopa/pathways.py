@@ -1,0 +1,152 @@
+"""Pathways enriched among outliers: a one-sided hypergeometric test by gene, against the genes measured."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import gammaln
+
+from kaosgui.analysis.fdr import benjamini_hochberg
+from kaosgui.analysis.mcopa.fences import Cells
+from kaosgui.arrays import Bools, Floats, Ints, Texts, factorize, texts
+from kaosgui.errors import KaosError
+from kaosgui.progress import Progress, in_threads, silent
+
+MAX_TESTS = 30_000_000  # Pathways x samples.
+
+
+@dataclass(frozen=True, eq=False)
+class Pathways:
+    """Gene sets, cut down to the genes that a dataset measures."""
+
+    names: Texts
+    sizes: Ints
+    genes: Texts  # The background.
+    gene_of_feature: Ints  # A place in `genes`, or -1.
+    members: Any  # Sparse ones, pathways x genes.
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def behind(self, pathway: int, cells: Cells) -> Cells:
+        """The calls that fall in a pathway: its genes, and the samples behind it."""
+        return cells.take(np.isin(self.gene_of_feature[cells.feature], self.members[[pathway]].indices))
+
+    def hits(self, cells: Cells, samples: Ints) -> Any:
+        """Sparse ones, these samples x genes."""
+        gene = self.gene_of_feature[cells.feature]
+        kept = (gene >= 0) & np.isin(cells.sample, samples)
+        order = np.argsort(samples)
+        row = order[np.searchsorted(samples, cells.sample[kept], sorter=order)]
+        return _ones(row, gene[kept], (len(samples), len(self.genes)))
+
+
+def match_pathways(sets: Mapping[str, Ints], genes: Texts, measured: Bools) -> Pathways:
+    """`sets` hold feature positions; `genes` and `measured` have an entry a feature.
+
+    A probe of several genes is left out, since its outlier cannot be credited to one of them.
+    """
+    usable = measured & np.fromiter(("///" not in gene for gene in genes), bool, len(genes))
+    background, codes = factorize(genes[usable])
+    gene_of_feature = np.full(len(genes), -1)
+    gene_of_feature[usable] = codes
+    pathway = np.repeat(np.arange(len(sets)), [len(features) for features in sets.values()])
+    gene = gene_of_feature[np.concatenate([[], *sets.values()]).astype(np.intp)]
+    if not (gene >= 0).any():
+        raise KaosError("None of the genes in these gene sets is measured in the dataset.")
+    members = _ones(pathway[gene >= 0], gene[gene >= 0], (len(sets), len(background)))
+    sizes = np.diff(members.indptr)
+    tested = np.flatnonzero(sizes)
+    return Pathways(texts(sets)[tested], sizes[tested], background, gene_of_feature, members[tested])
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """One entry a pathway. `pathways.behind(pathway, cells)` gives its genes and samples."""
+
+    pathways: Pathways
+    cells: Cells
+    outlier_genes: int
+    overlap: Ints
+    samples: Ints  # How many have an outlier in the pathway.
+    p: Floats
+    fdr: Floats
+
+
+def pooled_enrichment(pathways: Pathways, cells: Cells) -> Pooled:
+    """Test the genes of all these calls as one list."""
+    hits = pathways.hits(cells, np.unique(cells.sample))
+    pooled = (hits.sum(axis=0) > 0).astype(np.int32)
+    overlap = pathways.members @ pooled
+    p = _upper_tails(pathways, int(pooled.sum()), overlap[None])[0]
+    samples = np.diff((pathways.members @ hits.T).tocsr().indptr)
+    return Pooled(pathways, cells, int(pooled.sum()), overlap, samples, p, benjamini_hochberg(p))
+
+
+@dataclass(frozen=True, eq=False)
+class PerSample:
+    """The matrices are pathways x samples. The FDR is over each sample's own tests."""
+
+    pathways: Pathways
+    samples: Ints
+    outlier_genes: Ints  # For each sample.
+    overlap: Ints
+    p: Floats
+    fdr: Floats
+
+
+def sample_enrichment(pathways: Pathways, cells: Cells, samples: Ints, progress: Progress = silent) -> PerSample:
+    """Test each of these samples' own genes."""
+    if len(pathways) * len(samples) > MAX_TESTS:
+        raise KaosError(
+            f"{len(pathways):,} pathways x {len(samples):,} samples is over the limit of {MAX_TESTS:,} tests. "
+            "Choose fewer samples or gene sets."
+        )
+    hits = pathways.hits(cells, samples)
+    drawn = np.diff(hits.indptr)
+    by_gene = pathways.members.T.tocsr()
+    overlap = np.empty((len(samples), len(pathways)), np.int32)
+    p, fdr = np.empty((2, *overlap.shape))
+
+    def test(count: int) -> int:
+        """Samples with as many outlier genes share one table of tails."""
+        own = np.flatnonzero(drawn == count)
+        overlap[own] = (hits[own] @ by_gene).toarray()
+        p[own] = _upper_tails(pathways, count, overlap[own])
+        for sample in own:
+            fdr[sample] = benjamini_hochberg(p[sample])
+        return len(own)
+
+    done = 0
+    for tested in in_threads(test, np.unique(drawn).tolist()):
+        done += tested
+        progress(done / len(samples))
+    return PerSample(pathways, samples, drawn, overlap.T, p.T, fdr.T)
+
+
+def _upper_tails(pathways: Pathways, drawn: int, overlap: Ints) -> Floats:
+    """The chance of each overlap or more, for lists x pathways. scipy.stats would sum each tail by itself."""
+    total = len(pathways.genes)
+    log_factorial = gammaln(np.arange(total + 1) + 1)
+
+    def log_choose(n: Any, k: Any) -> Floats:
+        return log_factorial[n] - log_factorial[k] - log_factorial[np.maximum(n - k, 0)]
+
+    sizes, size_of = np.unique(pathways.sizes, return_inverse=True)
+    size = sizes[:, None]
+    inside = np.arange(min(drawn, sizes[-1]) + 1)
+    possible = (inside <= size) & (drawn - inside <= total - size)
+    log_chance = log_choose(size, inside) + log_choose(total - size, drawn - inside) - log_choose(total, drawn)
+    chance = np.exp(log_chance, where=possible, out=np.zeros(possible.shape))
+    tails = np.cumsum(chance[:, ::-1], axis=1)[:, ::-1]
+    # Dividing by the whole makes the chance of a certain overlap exactly 1.
+    return (tails / tails[:, :1])[size_of, overlap]
+
+
+def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Any:
+    """A sparse matrix with a 1 at each place, however often the place is given."""
+    matrix = csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape)
+    matrix.data[:] = 1
+    return matrix

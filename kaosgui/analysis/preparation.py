@@ -1,0 +1,161 @@
+"""Missing values, treated as in the mCOPA paper (Wang et al. 2012, J Clin Bioinforma 2:22).
+
+Features, then samples, that lack over 40% of their values are dropped. The other gaps are filled from the
+nearest features.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kaosgui.analysis.rowwise import moments, per_block
+from kaosgui.arrays import Bools, Floats, Ints
+from kaosgui.dataset import Block, Dataset
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.progress import Progress, part, silent
+
+MOST_MISSING = 0.4
+NEIGHBOURS = 10
+MAX_COMPARISONS = 10**12  # Features with gaps x features x samples.
+MAX_FILLED = 20_000_000
+BATCH_VALUES = 1 << 21
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """Features and samples keep their positions. Nothing here is written back to `source`."""
+
+    source: Dataset
+    samples: Ints  # Those that are left.
+    dropped_features: Ints
+    dropped_samples: Ints
+    filled_feature: Ints  # One entry a filled cell, in order of feature.
+    filled_sample: Ints
+    filled_value: Floats
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """The transformed values with the gaps filled, and NaN for all of a dropped feature."""
+        if not len(self.filled_value) and not len(self.dropped_features):
+            return self.source
+        scale = replace(self.source.scale, has_infinities=False)
+        return replace(self.source, values=self, scale=scale, transform="none")
+
+    @property
+    def report(self) -> str:
+        if self.dataset is self.source and not len(self.dropped_samples):
+            return "No value is missing, so nothing was dropped or filled."
+
+        def dropped(positions: Ints, names: list[str], noun: str) -> str:
+            return counted(len(positions), noun) + (f" ({some(names)})" if names else "")
+
+        features = self.source.features.names[self.dropped_features].tolist()
+        samples = self.source.samples.names[self.dropped_samples].tolist()
+        return (
+            f"Dropped {dropped(self.dropped_features, features, 'feature')} and "
+            f"{dropped(self.dropped_samples, samples, 'sample')} that lack over {MOST_MISSING:.0%} of their "
+            f"values. Filled {counted(len(self.filled_value), 'value')} from the {NEIGHBOURS} nearest "
+            "features. Filled values are never called outliers."
+        )
+
+    def blocks(self, rows: Ints | None = None) -> Iterator[Block]:
+        for block in self.source.blocks(rows):
+            values = block.values.copy()
+            row, entries = self._cells(block.rows)
+            values[row, self.filled_sample[entries]] = self.filled_value[entries]
+            values[np.isin(block.rows, self.dropped_features)] = np.nan
+            yield Block(block.rows, values)
+
+    def filled(self, rows: Ints, samples: Ints) -> Bools:
+        """Which cells of these features and samples were filled."""
+        mask = np.zeros((len(rows), len(self.source.samples)), bool)
+        row, entries = self._cells(rows)
+        mask[row, self.filled_sample[entries]] = True
+        return mask[:, samples]
+
+    def _cells(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each filled cell of these features: its place in `rows`, and its entry."""
+        first = np.searchsorted(self.filled_feature, rows)
+        counts = np.searchsorted(self.filled_feature, rows, "right") - first
+        row = np.repeat(np.arange(len(rows)), counts)
+        return row, np.arange(len(row)) + (first - np.cumsum(counts) + counts)[row]
+
+
+def prepare(dataset: Dataset, samples: Ints, progress: Progress = silent) -> Preparation:
+    """Only the values of these samples are counted, compared and filled."""
+
+    def find_gaps(rows: Ints, values: Floats) -> tuple[Bools, np.ndarray]:
+        gaps = np.isnan(values)
+        return gaps.mean(axis=1) <= MOST_MISSING, np.packbits(gaps, axis=1)
+
+    usable, gaps = per_block(dataset, samples, find_gaps, part(progress, 0, 0.1))
+    features = np.flatnonzero(usable)
+    if not len(features):
+        raise KaosError(f"Every feature lacks over {MOST_MISSING:.0%} of its values, so none is left.")
+    gaps[~usable] = 0
+    lacking = np.zeros(len(samples), np.int64)
+    for start in range(0, len(gaps), 1024):
+        lacking += np.unpackbits(gaps[start : start + 1024], axis=1, count=len(samples)).sum(0, np.int32)
+    left = lacking / len(features) <= MOST_MISSING
+    # A feature that only the dropped samples had goes with them.
+    usable &= (~gaps & np.packbits(left)).any(axis=1)
+    features = np.flatnonzero(usable)
+    gappy = np.flatnonzero(usable & (gaps & np.packbits(left)).any(axis=1))
+    kept = samples[left]
+    if len(gappy) * len(features) * len(kept) > MAX_COMPARISONS or lacking[left].sum() > MAX_FILLED:
+        raise KaosError(
+            f"There is too much to fill: {counted(int(lacking[left].sum()), 'missing value')} in "
+            f"{counted(len(gappy), 'feature')} x {counted(len(kept), 'sample')}. Choose fewer samples."
+        )
+
+    cells = [(gappy[:0], kept[:0], np.empty(0))]
+    step = min(2048, max(1, BATCH_VALUES // len(samples)))
+    for start in range(0, len(gappy), step):
+        rows = gappy[start : start + step]
+        own = part(part(progress, 0.1, 1), start / len(gappy), (start + len(rows)) / len(gappy))
+        cells.append(_fill(dataset, rows, features, kept, own))
+    filled_feature, filled_sample, filled_value = map(np.concatenate, zip(*cells, strict=True))
+    return Preparation(
+        dataset, kept, np.flatnonzero(~usable), samples[~left], filled_feature, filled_sample, filled_value
+    )
+
+
+def _fill(
+    dataset: Dataset, rows: Ints, features: Ints, samples: Ints, progress: Progress
+) -> tuple[Ints, Ints, Floats]:
+    """A gap takes the mean of the neighbours that have a value there, or else its own feature's mean."""
+    values = dataset.read(rows, samples, part(progress, 0, 0.05))
+    nearest, distances = _nearest(dataset, rows, values, features, samples, part(progress, 0.05, 0.7))
+    row, column = np.nonzero(np.isnan(values))
+    donated = np.empty((len(row), NEIGHBOURS))
+    for place in range(NEIGHBOURS):
+        progress(0.7 + 0.3 * place / NEIGHBOURS)
+        donated[:, place] = dataset.read(nearest[:, place], samples)[row, column]
+    donated[np.isinf(distances)[row]] = np.nan
+    count, mean, _ = moments(donated)
+    return rows[row], samples[column], np.where(count > 0, mean, moments(values)[1][row])
+
+
+def _nearest(
+    dataset: Dataset, rows: Ints, values: Floats, features: Ints, samples: Ints, progress: Progress
+) -> tuple[Ints, Floats]:
+    """Each row's nearest features, by the mean squared difference over the samples that both have."""
+    present = (~np.isnan(values)).astype(float)
+    own = np.nan_to_num(values)
+    squared = own**2
+    nearest = np.repeat(rows[:, None], NEIGHBOURS, axis=1)
+    distances = np.full(nearest.shape, np.inf)
+    for block in dataset.blocks(features, progress):
+        other = block.values[:, samples]
+        measured = (~np.isnan(other)).astype(float).T
+        other = np.nan_to_num(other).T
+        shared = present @ measured
+        apart = (squared @ measured + present @ other**2 - 2 * (own @ other)) / np.maximum(shared, 1)
+        apart[(shared == 0) | (rows[:, None] == block.rows)] = np.inf
+        distances = np.hstack([distances, apart])
+        nearest = np.hstack([nearest, np.broadcast_to(block.rows, apart.shape)])
+        best = np.argpartition(distances, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+        distances, nearest = np.take_along_axis(distances, best, 1), np.take_along_axis(nearest, best, 1)
+    return nearest, distances

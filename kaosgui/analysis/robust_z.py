@@ -1,0 +1,125 @@
+"""The COPA transform and gene ranking (Tomlins et al. 2005, Science 310:644).
+
+Each feature is centred on its median and scaled by its median absolute deviation. This is the first stage of
+both COPA and mCOPA. It keeps a few numbers a feature, and z itself is worked out as the values are read.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.preparation import Preparation
+from kaosgui.analysis.rowwise import SortedRows, per_block
+from kaosgui.analysis.steps import Step
+from kaosgui.arrays import Bools, Floats, Ints
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError
+from kaosgui.progress import Progress, silent
+
+Percentile = Literal[75, 90, 95]
+PERCENTILES: tuple[Percentile, ...] = get_args(Percentile)
+MAD_TO_SD = 1.4826
+SMALLEST_SCALE = 1 / 20  # As a share of the typical scale.
+
+
+@dataclass(frozen=True, eq=False)
+class RobustZ:
+    """The arrays have one entry a feature of the dataset: NaN where it has no value in the cohort."""
+
+    dataset: Dataset
+    cohort: Cohort
+    preparation: Preparation | None
+    centre: Floats
+    scale: Floats
+    floored: Bools  # Its own scale was too small, so it has the typical one.
+    percentiles: Mapping[Percentile, Floats]  # Of z, over cases and controls.
+    highest: Floats  # The greatest z.
+    q3_gap: Floats  # The cases' Q3 of z minus the controls'.
+
+    @property
+    def measured(self) -> Bools:
+        return ~np.isnan(self.centre)
+
+    def ranking(self, percentile: Percentile) -> Ints:
+        """The measured features, from the greatest z at this percentile down."""
+        return np.argsort(-self.percentiles[percentile], kind="stable")[: np.count_nonzero(self.measured)]
+
+    def read(self, rows: Ints, progress: Progress = silent) -> Floats:
+        """The z of these features x `cohort.samples`."""
+        return self._standardised(rows, self.dataset.read(rows, self.cohort.samples, progress))
+
+    def filled(self, rows: Ints) -> Bools:
+        """Which cells of `read(rows)` the preparation filled."""
+        if self.preparation is None:
+            return np.zeros((len(rows), len(self.cohort.samples)), bool)
+        return self.preparation.filled(rows, self.cohort.samples)
+
+    def per_block(
+        self,
+        work: Callable[[Ints, Floats], tuple[NDArray[Any], ...]],
+        progress: Progress,
+        rows: Ints | None = None,
+    ) -> list[NDArray[Any]]:
+        """As `rowwise.per_block`, on z."""
+
+        def on_values(held: Ints, values: Floats) -> tuple[NDArray[Any], ...]:
+            return work(held, self._standardised(held, values))
+
+        return per_block(self.dataset, self.cohort.samples, on_values, progress, rows)
+
+    def first_steps(self, feature: int, sample: int) -> tuple[list[Step], float]:
+        """What any call needs: a tumour with a measured value. Also its z, which is NaN if a step failed."""
+        column = self.cohort.column(sample)
+        if column is None or column >= len(self.cohort.cases):
+            found = "left out" if column is None else "a normal"
+            if self.preparation and sample in self.preparation.dropped_samples:
+                found = "dropped for its missing values"
+            return [Step("Class of the sample", found, "a tumour", False)], np.nan
+        rows = np.array([feature])
+        z = float(self.read(rows)[0, column])
+        found = "missing" if np.isnan(z) else "filled in" if self.filled(rows)[0, column] else "measured"
+        if self.preparation and feature in self.preparation.dropped_features:
+            found = "feature dropped for its missing values"
+        steps = [
+            Step("Class of the sample", "a tumour", "a tumour", True),
+            Step("Value", found, "measured", found == "measured"),
+        ]
+        return steps, z if found == "measured" else np.nan
+
+    def _standardised(self, rows: Ints, values: Floats) -> Floats:
+        values -= self.centre[rows, None]
+        values /= self.scale[rows, None]
+        return values
+
+
+def robust_z(
+    dataset: Dataset, cohort: Cohort, progress: Progress = silent, preparation: Preparation | None = None
+) -> RobustZ:
+    """With a `preparation` of this dataset and cohort, its values and its remaining samples are used."""
+    if preparation is not None:
+        dataset, cohort = preparation.dataset, cohort.within(preparation.samples)
+    cases = len(cohort.cases)
+
+    def measure(rows: Ints, values: Floats) -> tuple[Floats, ...]:
+        ordered = SortedRows(values)
+        centre = ordered.quantile(0.5)
+        gap = SortedRows(values[:, :cases]).quantile(0.75) - SortedRows(values[:, cases:]).quantile(0.75)
+        values -= centre[:, None]
+        scale = MAD_TO_SD * SortedRows(np.abs(values, out=values)).quantile(0.5)
+        return centre, scale, gap, *(ordered.quantile(level / 100) for level in (100, *PERCENTILES))
+
+    centre, scale, gap, *levels = per_block(dataset, cohort.samples, measure, progress)
+    if not (scale > 0).any():
+        raise KaosError(
+            "No feature varies enough to be scaled: each is missing, or has one value in over half the samples."
+        )
+    typical = np.median(scale[scale > 0])
+    floored = scale < SMALLEST_SCALE * typical
+    scale[floored] = typical
+    highest, *heights = ((level - centre) / scale for level in levels)
+    percentiles = dict(zip(PERCENTILES, heights, strict=True))
+    return RobustZ(dataset, cohort, preparation, centre, scale, floored, percentiles, highest, gap / scale)

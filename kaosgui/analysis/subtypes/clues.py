@@ -1,0 +1,117 @@
+"""clues: clustering by local shrinking, which finds its own number of clusters.
+
+Wang, Qiu and Zamar 2007, Comput Stat Data Anal 52:286.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from kaosgui.analysis.subtypes.points import Points
+from kaosgui.analysis.subtypes.shrinking import Cloud, partition, shrink
+from kaosgui.arrays import Ints
+from kaosgui.errors import KaosError
+from kaosgui.progress import Progress, part, silent
+
+Index = Literal["ch", "silhouette"]
+MAX_WORK = 10**10  # Samples² x features.
+MAX_SAMPLES = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    neighbours: int
+    cloud: Cloud
+    clusters: Ints
+
+    @property
+    def count(self) -> int:
+        return int(self.clusters.max()) + 1
+
+
+def clues(points: Points, indexes: Sequence[Index], progress: Progress = silent) -> list[Ints]:
+    """Each sample's cluster under each index. The indexes share the first scan, which is most of the work."""
+    size, features = points.values.shape
+    if size > MAX_SAMPLES or size**2 * features > MAX_WORK:
+        raise KaosError(
+            f"clues takes at most {MAX_SAMPLES:,} samples, and with {size:,} of them at most "
+            f"{MAX_WORK // size**2:,} features. Select fewer, or cluster by k-means or PAM."
+        )
+    start = max(1, (size + 10) // 20)
+    cloud = Cloud.of(points.values)
+    rounds = list(_scan(cloud, range(start, size - 1, max(start, 5)), part(progress, 0, 0.7)))
+    share = 0.3 / len(indexes)
+    return [
+        _choose(points, index, cloud, rounds, part(progress, 0.7 + at * share, 0.7 + (at + 1) * share))
+        for at, index in enumerate(indexes)
+    ]
+
+
+def _scan(cloud: Cloud, sizes: range, progress: Progress) -> Iterator[Round]:
+    for done, neighbours in enumerate(sizes):
+        # Early rounds take longest, and most scans stop long before their last size.
+        cloud = shrink(cloud, neighbours, part(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1)))
+        latest = Round(neighbours, cloud, partition(cloud))
+        yield latest
+        if latest.count <= 2:
+            return
+
+
+def _choose(points: Points, index: Index, cloud: Cloud, rounds: list[Round], progress: Progress) -> Ints:
+    score_of = _calinski_harabasz if index == "ch" else _silhouette
+    size = len(points.values)
+    best, best_score = rounds[0], -np.inf
+    if best.count == 1:
+        return best.clusters
+    best_cloud = displaced = cloud
+    for latest in rounds:
+        score = score_of(points, latest.clusters) if latest.count > 1 else np.nan
+        if score > best_score:
+            best, best_score, displaced = latest, score, best_cloud
+        if score >= best_score:
+            best_cloud = latest.cloud
+
+    # Where the count of clusters jumped next to the winner, look between the two rounds in finer steps.
+    step = max(1, round(0.005 * size))
+    winners = [at for at, latest in enumerate(rounds) if latest.count == best.count]
+    first, last = winners[0], winners[-1]
+    rescans = []
+    if first > 0 and rounds[first - 1].count > best.count + 1:
+        sizes = range(rounds[first - 1].neighbours, rounds[first].neighbours, step)
+        rescans.append(_scan(displaced, sizes, part(progress, 0, 0.5)))
+    if last + 1 < len(rounds) and rounds[last + 1].count < best.count - 1:
+        sizes = range(rounds[last].neighbours, rounds[last + 1].neighbours, step)
+        rescans.append(_scan(best_cloud, sizes, part(progress, 0.5, 1)))
+    for rescan in rescans:
+        for latest in rescan:
+            if latest.count > 1 and (score := score_of(points, latest.clusters)) > best_score:
+                best, best_score = latest, score
+    return best.clusters if best.count < size else np.zeros(size, np.int32)
+
+
+def _calinski_harabasz(points: Points, clusters: Ints) -> float:
+    sizes = np.bincount(clusters)
+    squared = points.distances**2
+    # Squares about a mean are half the mean of the squared distances between its points.
+    within = ((squared * (clusters[:, None] == clusters)).sum(axis=1) / (2 * sizes[clusters])).sum()
+    between = squared.sum() / (2 * len(clusters)) - within
+    if len(sizes) == len(clusters):
+        return 0.0
+    return between / (len(sizes) - 1) / (within / (len(clusters) - len(sizes))) if within else np.inf
+
+
+def _silhouette(points: Points, clusters: Ints) -> float:
+    """Unlike scikit-learn's, it scores a lone point 1."""
+    sizes = np.bincount(clusters)
+    own = clusters[:, None] == np.arange(len(sizes))
+    # Numbered by first appearance, one partition gives one score to the last bit, however it was walked.
+    order = np.argsort(own.argmax(axis=0))
+    own, sizes = own[:, order], sizes[order]
+    totals = points.distances @ own
+    company = own @ sizes - 1
+    inside = totals[own] / np.maximum(company, 1)
+    outside = np.where(own, np.inf, totals / sizes).min(axis=1)
+    widths = (outside - inside) / np.maximum(np.maximum(inside, outside), np.finfo(float).tiny)
+    return float(np.where(company == 0, 1, widths).mean())

@@ -1,0 +1,104 @@
+"""Samples into clusters, by k-means, PAM, clues or a cut dendrogram."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaosgui.analysis.subtypes.clues import clues
+from kaosgui.analysis.subtypes.hierarchical import dendrogram
+from kaosgui.analysis.subtypes.parameters import Method, Partitioning
+from kaosgui.analysis.subtypes.points import Points
+from kaosgui.arrays import Floats, Ints
+from kaosgui.errors import KaosError, counted
+from kaosgui.progress import Progress, silent
+
+KMEANS_STARTS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    points: Points
+    method: Method
+    parameters: Partitioning
+    clusters: Ints  # For each of the points' samples: 1 for the largest cluster, then 2, and so on.
+
+
+def cluster(
+    points: Points, method: Method, parameters: Partitioning, labels: int = 0, progress: Progress = silent
+) -> Clustering:
+    """`labels` is how many known labels there are: the number of clusters, unless the parameters give one."""
+    if method in ("clues_ch", "clues_silhouette"):
+        (found,) = clues(points, ["ch" if method == "clues_ch" else "silhouette"], progress)
+        return Clustering(points, method, parameters, _by_size(found))
+    count = parameters.clusters or labels
+    if count < 2:
+        raise KaosError("Give the number of clusters, or choose a label column with two labels or more.")
+    distinct = len({row.tobytes() for row in points.values})
+    if count > distinct:
+        raise KaosError(
+            f"{count:,} clusters cannot be made of {counted(distinct, 'distinct sample')}. Ask for fewer."
+        )
+    if method == "kmeans":
+        found = _kmeans(points, count, parameters.kmeans_seed, progress)
+    elif method == "pam":
+        found = _pam(points, count, progress)
+    elif len(points.features) < 2:
+        raise KaosError("Hierarchical clustering correlates samples, which takes at least two features.")
+    else:
+        found = dendrogram(points.values, progress).cut(count)
+    return Clustering(points, method, parameters, _by_size(found))
+
+
+def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
+    from sklearn.cluster import k_means
+
+    random = np.random.RandomState(seed)
+    squared = points.distances**2
+    starts = []
+    for start in range(KMEANS_STARTS):
+        progress(start / KMEANS_STARTS)
+        _, clusters, _ = k_means(points.values, count, n_init=1, tol=0, random_state=random)
+        starts.append(_move_singly(squared, clusters, count))
+    return min(starts, key=lambda start: start[0])[1]
+
+
+def _move_singly(squared: Floats, clusters: Ints, count: int) -> tuple[float, Ints]:
+    """Move single samples while that lowers the sum of squares (Hartigan's rule), and give that sum too.
+
+    With more features than samples, each sample pulls its own centre so near that scikit-learn's steps stop early.
+    """
+    samples = np.arange(len(clusters))
+    totals = squared @ np.eye(count)[clusters]  # Samples x clusters.
+    while True:
+        sizes = np.bincount(clusters, minlength=count)
+        spreads = np.bincount(clusters, totals[samples, clusters], count) / np.maximum(2 * sizes, 1)
+        excess = totals - spreads  # A cluster's size times the squared distance to its centre.
+        saved = excess[samples, clusters] / np.maximum(sizes[clusters] - 1, 1)
+        gain = saved[:, None] - excess / (sizes + 1)
+        gain[samples, clusters] = 0
+        sample, target = np.unravel_index(gain.argmax(), gain.shape)
+        if gain[sample, target] <= 1e-12 * squared[0].sum():
+            return spreads.sum(), clusters
+        totals[:, clusters[sample]] -= squared[sample]
+        totals[:, target] += squared[sample]
+        clusters[sample] = target
+
+
+def _pam(points: Points, count: int, progress: Progress) -> Ints:
+    """FastPAM1 makes the same swaps as classic PAM. One swap a call leaves room to cancel."""
+    import kmedoids
+
+    best = kmedoids.pam_build(points.distances, count)
+    swaps = 0
+    while True:
+        progress(swaps / (swaps + count))
+        swapped = kmedoids.fastpam1(points.distances, best.medoids.copy(), max_iter=1)
+        if not swapped.n_swap or swapped.loss >= best.loss:
+            return best.labels.astype(np.intp)
+        best = swapped
+        swaps += 1
+
+
+def _by_size(clusters: Ints) -> Ints:
+    _, first, place, sizes = np.unique(clusters, return_index=True, return_inverse=True, return_counts=True)
+    return np.argsort(np.lexsort((first, -sizes)))[place] + 1

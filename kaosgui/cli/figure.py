@@ -1,0 +1,33 @@
+"""`kaos figure`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import get_args
+
+from kaosgui.cli.common import Runner, add_output, progress_line, report
+from kaosgui.cli.criteria_flags import add_criteria, request_of
+from kaosgui.cli.figure_flags import FIGURE_KINDS, add_size, size_of
+from kaosgui.figures.export import save_figure
+from kaosgui.formats.results import save_table
+from kaosgui.workflows.criteria import in_sections
+from kaosgui.workflows.outlier_figures import Plot, asked_figure
+
+
+def figure_command(parser: ArgumentParser) -> Runner:
+    add_criteria(parser, in_sections("cohort", "genes", "detection", "values", "view"))
+    parser.add_argument("--plot", choices=get_args(Plot), default="bars", help="what to draw")
+    parser.add_argument(
+        "--numbers", type=Path, metavar="FILE", help="also save the numbers behind the figure"
+    )
+    add_output(parser, FIGURE_KINDS, required=True)
+    add_size(parser)
+
+    def run(options: Namespace) -> None:
+        with request_of(options) as request, progress_line("Drawing") as progress:
+            figure, notes = asked_figure(request.session, request.criteria, options.plot, progress)
+            save_figure(figure, options.output, size_of(options), options.overwrite)
+            if options.numbers and figure.data:
+                save_table(figure.data(), options.numbers, options.overwrite)
+        report(notes)
+
+    return run

@@ -1,0 +1,52 @@
+"""What the field's files call their columns, and how they spell a missing value."""
+
+import re
+
+MISSING = frozenset(
+    spelling
+    for word in ("", "NA", "N/A", "#N/A", "#NA", "<NA>", "N.A.", "NaN", "null", "-", "--", "---", ".", "?")
+    for spelling in (word, word.lower(), word.upper())
+)
+NO_LABEL = MISSING | {"[Not Available]", "[Not Applicable]", "'--"}
+
+# These match the whole of a column's name, as `plain` spells it.
+SYMBOL = re.compile(
+    r"(pr|hugo|hgnc|official|approved|external|associated|ilmn)?(genes?(symbol|name)?|symbol)s?|hugo|hgnc"
+)
+GENE_ID = re.compile(r"(pr|ncbi)?geneid|entrez(gene)?(id)?|ensembl(gene)?(id)?|ensg(id)?")
+FEATURE = re.compile(
+    rf"{SYMBOL.pattern}|{GENE_ID.pattern}|idref|(probe(set)?|feature|transcript|tracking|protein)s?(id|name)?"
+)
+SAMPLE = re.compile(
+    r"(sample|cellline|model|depmap|patient|case|specimen|subject|ccle|cosmic)s?(id|name|barcode)?"
+    r"|barcode|sampid|tumorsamplebarcode"
+)
+ANY_ID = re.compile(rf"{FEATURE.pattern}|{SAMPLE.pattern}|id|name|identifier|rownames?")
+# Numbers that describe a gene or a sample, and are not expression.
+DESCRIPTIVE = re.compile(
+    r"(gene|transcript|tx|exon|effective|eff)?(length|start|end|stop|strand|width|chr|chrom|chromosome)"
+    r"(position|name|bp)?|seqnames|description|locus|rownumber|row|index|gweight|taxid|gccontent"
+    r"|total|sum|mean|average|basemean|log2foldchange|logfc|lfcse|pvalue|padj|fdr|adjpval"
+    r"|age|sex|gender|stage|grade|batch|purity|ploidy|class|group|cluster|label|replicate|tissue|lineage\d*"
+    r"|os|ostime|osmonths|osstatus|pfs|time|status|year|notes?|comments?"
+)
+
+_DATE = re.compile(
+    r"\d\d?[-./ ](jan|feb|mar|apr|sep|oct|nov|dec)t?([-./ ]\d+)?|(feb|mar|apr|sep|oct|nov|dec)-\d\d"
+    r"|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{4}",
+    re.IGNORECASE,
+)
+
+
+def plain(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def is_named(kind: re.Pattern[str], name: str) -> bool:
+    return kind.fullmatch(plain(name)) is not None
+
+
+def is_date(symbol: str) -> bool:
+    """Whether this is what a spreadsheet makes of MARCH1 or SEPT2."""
+    return _DATE.fullmatch(symbol) is not None

@@ -1,0 +1,58 @@
+"""The entry point of `kaosgui`."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from kaosgui import __version__
+from kaosgui.files import bundled
+from kaosgui.gui.crashes import report_exception
+from kaosgui.gui.theme import apply_theme
+from kaosgui.gui.window import MainWindow
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="kaosgui", description="Find outliers in gene expression data.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a matrix, criteria or a database")
+    parser.add_argument("--db", metavar="PATH_OR_URL", help="a SQLite file or mysql://user@host/name")
+    parser.add_argument("--version", action="version", version=f"kaosgui {__version__}")
+    options = parser.parse_args(arguments)
+    app = QApplication(["kaosgui"])
+    set_up(app)
+    window = MainWindow()
+    window.start(options.db, options.file)
+    window.show()
+    return app.exec()
+
+
+def set_up(app: QApplication) -> None:
+    app.setApplicationName("KAOS")
+    app.setDesktopFileName("kaosgui")
+    app.setWindowIcon(QIcon(str(bundled("resources/icon.png"))))
+    apply_theme()
+    app.styleHints().colorSchemeChanged.connect(apply_theme)
+    sys.excepthook = report_exception
+    # A repaint takes the interpreter's lock hundreds of times, each time waiting this long for a worker.
+    sys.setswitchinterval(0.0001)
+    _collect_garbage_in_this_thread(app)
+
+
+def _collect_garbage_in_this_thread(app: QApplication) -> None:
+    """A collection in a worker thread destroys Qt objects there, which crashes."""
+    gc.disable()
+    gc.freeze()
+
+    def collect() -> None:
+        due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+    timer = QTimer(app, interval=250)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,132 @@
+"""Tick some of many labels."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kaosgui.gui.common.dialogs import plain_caption
+from kaosgui.gui.common.labels import named
+
+_MOST_LISTED = 500  # A column of ids has a label a sample. The rest are reached by typing.
+
+
+class Checklist(QWidget):
+    edited = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._captions: Mapping[str, str] = {}
+        self._ticked: set[str] = set()
+        self._find = named(QLineEdit(placeholderText="Find"), f"Find in {name}")
+        self._find.textChanged.connect(self._fill)
+        self.list = named(QListWidget(), f"{name} list")
+        self.list.itemChanged.connect(self._toggled)
+        self.list.viewport().installEventFilter(self)
+        top = QHBoxLayout()
+        top.addWidget(self._find, 1)
+        for caption, act in (("All", self._tick_all), ("None", self._tick_none)):
+            button = QPushButton(caption, autoDefault=False)
+            button.clicked.connect(act)
+            top.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        layout.addWidget(self.list)
+
+    def offer(self, captions: Mapping[str, str], ticked: Iterable[str]) -> None:
+        self._captions, self._ticked = captions, set(ticked)
+        self._find.clear()
+        self._fill()
+
+    @property
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(label for label in self._captions if label in self._ticked)
+
+    @property
+    def unticked(self) -> tuple[str, ...]:
+        return tuple(label for label in self._captions if label not in self._ticked)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A click anywhere on a row ticks it, not only one on its small box."""
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
+            if item := self.list.itemAt(event.position().toPoint()):
+                item.setCheckState(_state(item.checkState() != Qt.CheckState.Checked))
+            return True
+        return False
+
+    def _found(self) -> list[str]:
+        wanted = self._find.text().strip().casefold()
+        return [label for label, caption in self._captions.items() if wanted in caption.casefold()]
+
+    def _fill(self) -> None:
+        self.list.clear()
+        found = self._found()
+        for label in found[:_MOST_LISTED]:
+            item = QListWidgetItem(self._captions[label])
+            item.setData(Qt.ItemDataRole.UserRole, label)
+            item.setCheckState(_state(label in self._ticked))
+            self.list.addItem(item)
+        self._find.setPlaceholderText(f"Find among {len(found):,}")
+
+    def _toggled(self, item: QListWidgetItem) -> None:
+        label = {item.data(Qt.ItemDataRole.UserRole)}
+        self._ticked = (
+            self._ticked | label if item.checkState() == Qt.CheckState.Checked else self._ticked - label
+        )
+        self.edited.emit()
+
+    def _tick_all(self) -> None:
+        self._ticked.update(self._found())
+        self._fill()
+        self.edited.emit()
+
+    def _tick_none(self) -> None:
+        self._ticked.difference_update(self._found())
+        self._fill()
+        self.edited.emit()
+
+
+def _state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+
+
+class Dropdown(QPushButton):
+    """A button that opens a panel beneath it, so that the results stay in view as the user ticks."""
+
+    opening = Signal()
+
+    def __init__(self, *widgets: QWidget) -> None:
+        super().__init__()
+        self.setProperty("role", "dropdown")
+        self.popup = QFrame(self, Qt.WindowType.Popup)
+        self.popup.setFrameShape(QFrame.Shape.StyledPanel)
+        layout = QVBoxLayout(self.popup)
+        for widget in widgets:
+            layout.addWidget(widget)
+        self.clicked.connect(self._open)
+
+    def show_text(self, text: str) -> None:
+        room = max(self.width(), 9 * self.fontMetrics().height()) - 20
+        self.setText(plain_caption(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)))
+
+    def _open(self) -> None:
+        self.opening.emit()
+        line = self.fontMetrics().height()
+        place = QRect(self.mapToGlobal(QPoint(0, self.height())), QSize(23 * line, 22 * line))
+        screen = self.screen().availableGeometry()
+        place.moveBottom(min(place.bottom(), screen.bottom()))
+        place.moveRight(min(place.right(), screen.right()))
+        self.popup.setGeometry(place)
+        self.popup.show()
+        self.popup.focusNextChild()

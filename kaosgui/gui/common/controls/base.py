@@ -1,0 +1,76 @@
+"""One row of a filter panel: a title, an editor and a reset button."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.gui.common.labels import tool_button
+from kaosgui.gui.common.state import State
+from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.criteria import Criterion
+
+
+class Control(QWidget):
+    """A subclass makes its editor in `build`, fills it in `show_value`, and calls `commit` on an edit."""
+
+    def __init__(self, state: State, criterion: Criterion) -> None:
+        super().__init__()
+        self.state, self.criterion = state, criterion
+        self._showing = False
+        self.setToolTip(plain_tip(criterion.help))
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setHorizontalSpacing(2)
+        self.grid.setVerticalSpacing(1)
+        self.grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("Other tissues cap") + 26)
+        self.grid.setColumnStretch(1, 1)
+        self.build()
+        self._reset = tool_button("reset", f"Reset {criterion.title}")
+        self._reset.setIconSize(QSize(12, 12))
+        self._reset.clicked.connect(self._reset_clicked)
+        keeps_its_place = self._reset.sizePolicy()
+        keeps_its_place.setRetainSizeWhenHidden(True)
+        self._reset.setSizePolicy(keeps_its_place)
+        self.grid.addWidget(self._reset, 0, 2)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        raise NotImplementedError
+
+    def place(self, editor: QWidget, title: QWidget | None = None) -> None:
+        editor.setAccessibleName(self.criterion.title)
+        editor.setAccessibleDescription(self.criterion.help)
+        editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.grid.addWidget(title or QLabel(self.criterion.title), 0, 0)
+        self.grid.addWidget(editor, 0, 1)
+
+    def refresh(self) -> None:
+        value = self.state.criteria.get(self.criterion.name)
+        self._reset.setVisible(value != self.criterion.default)
+        if cohort := self.state.cohort:
+            self._showing = True
+            try:
+                self.show_value(value, cohort)
+            finally:
+                self._showing = False
+
+    def commit(self, value: Any) -> None:
+        if not self._showing:
+            self.state.change(**{self.criterion.name: value})
+
+    def _reset_clicked(self) -> None:
+        self.commit(self.criterion.default)
+
+
+def fill(combo: QComboBox, items: dict[Any, str], chosen: Any) -> None:
+    """Offer these values, by their captions, and show the chosen one. The combo's data is the value."""
+    if [(combo.itemData(at), combo.itemText(at)) for at in range(combo.count())] != list(items.items()):
+        combo.clear()
+        for value, caption in items.items():
+            combo.addItem(caption, value)
+        combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + 30)
+    combo.setCurrentIndex(list(items).index(chosen) if chosen in items else -1)

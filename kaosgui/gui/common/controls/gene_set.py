@@ -1,0 +1,93 @@
+"""The gene set: all genes, the kinases, or a list that is pasted or read from a file."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
+
+from kaosgui.errors import KaosError, counted
+from kaosgui.formats.gene_sets import parse_gene_list, read_gene_list
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.controls.choices import ChoiceControl
+from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.labels import named
+from kaosgui.progress import Progress
+from kaosgui.workflows.cohort import Cohort, match_notes
+
+
+class GeneSetControl(ChoiceControl):
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        own = isinstance(value, tuple)
+        items = {
+            "all": "All genes",
+            "kinases": "Kinases",
+            "list": f"My {len(value):,} genes…" if own else "My list…",
+        }
+        fill(self.combo, items, "list" if own else value)
+
+    def _picked(self) -> None:
+        if self.combo.currentData() != "list":
+            self.commit(self.combo.currentData())
+        elif cohort := self.state.cohort:
+            choice = self.state.criteria.genes
+            listed = choice.gene_set if isinstance(choice.gene_set, tuple) else ()
+            dialog = GeneListDialog(self, cohort, listed, choice.exact_symbols)
+            if dialogs.run(dialog):
+                self.commit(dialog.genes)
+            self.refresh()
+
+
+class GeneListDialog(QDialog):
+    def __init__(self, parent: QWidget, cohort: Cohort, genes: tuple[str, ...], exact_symbols: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("My gene list")
+        self.resize(520, 460)
+        self.genes = genes
+        self._cohort, self._exact_symbols = cohort, exact_symbols
+        self._matching, self._reading = Job(self), Job(self)
+        self.text = named(QPlainTextEdit(tabChangesFocus=True), "Genes")
+        self.text.setPlaceholderText("Paste symbols, aliases, Entrez or Ensembl ids")
+        self.report = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Genes found")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._use = buttons.addButton("Use these genes", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._use.setEnabled(False)
+        buttons.addButton("Read a file…", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(self._read)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.text, 2)
+        layout.addWidget(self.report, 1)
+        layout.addWidget(buttons)
+        self.text.textChanged.connect(self._match)
+        if genes:
+            self._show(genes)
+
+    def _read(self) -> None:
+        if path := dialogs.choose_file(self, "Read a gene list"):
+            self._reading.start(lambda _: read_gene_list(path), self._show)
+
+    def _show(self, genes: tuple[str, ...]) -> None:
+        self.text.setPlainText("\n".join(genes))
+
+    def _match(self) -> None:
+        text, cohort, exact_symbols = self.text.toPlainText(), self._cohort, self._exact_symbols
+
+        def work(progress: Progress) -> tuple[tuple[str, ...], list[str]]:
+            genes = parse_gene_list(text)
+            match = cohort.gene_index.match(genes, exact_symbols)
+            found = len(genes) - len(match.missing) - len(match.ambiguous)
+            return genes if found else (), [
+                f"{found:,} of {counted(len(genes), 'gene')} found.",
+                *match_notes(match),
+            ]
+
+        self._use.setEnabled(False)
+        self._matching.start(work, self._matched, self._failed)
+
+    def _matched(self, result: tuple[tuple[str, ...], list[str]]) -> None:
+        self.genes, notes = result
+        self.report.setPlainText("\n".join(notes))
+        self._use.setEnabled(bool(self.genes))
+
+    def _failed(self, error: KaosError) -> None:
+        self.report.setPlainText(str(error))

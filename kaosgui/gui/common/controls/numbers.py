@@ -1,0 +1,94 @@
+"""Thresholds and caps."""
+
+from typing import Any
+
+from msgspec.inspect import IntType
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider
+
+from kaosgui import transforms
+from kaosgui.gui.common.controls.base import Control
+from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.workflows.cohort import Cohort
+
+_SLIDER_RANGES = {"distance": (0, 8), "level": (0, 16)}
+_SLIDER_STEPS = 10  # To one log2 unit.
+
+
+class _SpinBox(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        """Room for a saved threshold's every digit, without showing 1 as 1.000000."""
+        locale = self.locale()
+        return (
+            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".").replace(".", locale.decimalPoint())
+            if self.decimals()
+            else f"{value:.0f}"
+        )
+
+
+class NumberControl(Control):
+    """A number, with a switch if it can be off, and a slider if it is on the dataset's scale."""
+
+    def build(self) -> None:
+        criterion, number = self.criterion, self.criterion.number
+        assert number is not None and number.ge is not None and number.le is not None
+        self._whole = isinstance(number, IntType)
+        self._scale = criterion.extra.get("scale")
+        self.switch = (
+            named(QCheckBox(criterion.title), f"Use {criterion.title}") if criterion.optional else None
+        )
+        self.spin = _SpinBox(decimals=0 if self._whole else 6, minimum=number.ge, maximum=number.le)
+        self.spin.setSingleStep(criterion.extra.get("step", 0.25 if self._scale else 1))
+        self.spin.setSuffix(criterion.extra.get("suffix", " log2" if self._scale else ""))
+        self.spin.setValue(criterion.extra.get("start", criterion.default or 0))
+        self.spin.valueChanged.connect(self._edited)
+        self.place(self.spin, self.switch)
+        if self.switch:
+            self.switch.toggled.connect(self._edited)
+        self.hint = ElidedLabel("hint")
+        self.slider = named(QSlider(Qt.Orientation.Horizontal, self), f"{criterion.title} slider")
+        self.slider.setRange(*(end * _SLIDER_STEPS for end in _SLIDER_RANGES.get(self._scale or "", (0, 0))))
+        self.slider.valueChanged.connect(self._slid)
+        self.grid.addWidget(self.slider, 1, 0)
+        self.grid.addWidget(self.hint, 1, 1, 1, 2)
+
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        on = value is not None
+        if self.switch:
+            self.switch.setChecked(on)
+        self.spin.setEnabled(on)
+        if on and value != self.spin.value():
+            self.spin.setValue(value)
+        self.slider.setVisible(on and bool(self._scale))
+        self.slider.setValue(round(self.spin.value() * _SLIDER_STEPS) if self._scale else 0)
+        self.hint.setText(self._hint(value, cohort))
+        self.hint.setVisible(bool(self.hint.text()))
+
+    def _hint(self, value: Any, cohort: Cohort) -> str:
+        if value is None or not self._scale:
+            return ""
+        if self._scale == "distance":
+            return f" about {2 ** min(value, 1000):,.3g}-fold"
+        linear = transforms.linear(cohort.dataset.transform, value, cohort.dataset.scale)
+        unit = "CPM" if cohort.dataset.transform == "log2-cpm" else "linear"
+        return f" about {linear:{',.0f' if 100 <= abs(linear) < 1e9 else '.3g'}} {unit}"
+
+    def _edited(self) -> None:
+        value = self.spin.value()
+        self.commit(
+            None if self.switch and not self.switch.isChecked() else round(value) if self._whole else value
+        )
+
+    def _slid(self, position: int) -> None:
+        self.commit(position / _SLIDER_STEPS)
+
+
+class RankCapControl(NumberControl):
+    """Shows the cap in force, and says so when the default one is lifted."""
+
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        cap = self.state.criteria.view.rank_cap
+        super().show_value(cap, cohort)
+        if cap is None and value == "default":
+            self.hint.setText(" lifted for this view")
+            self.hint.show()

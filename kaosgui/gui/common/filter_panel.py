@@ -1,0 +1,85 @@
+"""The panel of criteria at the left of a workspace."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QFrame,
+    QPushButton,
+    QScrollArea,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kaosgui.gui.common.controls import make_control
+from kaosgui.gui.common.controls.base import Control
+from kaosgui.gui.common.labels import styled_label
+from kaosgui.gui.common.state import State
+
+
+class FilterPanel(QFrame):
+    def __init__(self, state: State, sections: Mapping[str, Sequence[str]]) -> None:
+        """`sections` has the names of criteria under each heading."""
+        super().__init__()
+        self.setProperty("role", "panel")
+        self._state = state
+        self.controls: dict[str, Control] = {}
+        rows = QWidget()
+        column = QVBoxLayout(rows)
+        column.setContentsMargins(12, 0, 2, 4)
+        column.setSpacing(3)
+        for heading, names in sections.items():
+            column.addWidget(styled_label("heading", heading.upper()))
+            for name in names:
+                self.controls[name] = make_control(state, name)
+                column.addWidget(self.controls[name])
+        column.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(rows)
+        self.help = styled_label("hint", "Point at a filter to see what it does.", wrap=True)
+        self.help.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        reset = QPushButton("Reset all")
+        reset.clicked.connect(self.reset)
+        foot = QVBoxLayout()
+        foot.setContentsMargins(12, 2, 12, 8)
+        foot.addWidget(self.help)
+        foot.addWidget(reset)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(scroll)
+        layout.addLayout(foot)
+        self.setFixedWidth(2 * self.fontMetrics().horizontalAdvance("Other tissues cap") + 96)
+        for control in self.controls.values():
+            for widget in [
+                control,
+                *control.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly),
+            ]:
+                widget.installEventFilter(self)
+                if isinstance(widget, QComboBox | QAbstractSpinBox | QSlider):
+                    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def refresh(self) -> None:
+        for control in self.controls.values():
+            control.refresh()
+
+    def reset(self) -> None:
+        self._state.set_criteria(self._state.criteria.reset(*self.controls))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind in (QEvent.Type.Enter, QEvent.Type.FocusIn):
+            control = watched if isinstance(watched, Control) else watched.parent()
+            if isinstance(control, Control):
+                self.help.setText(control.criterion.help)
+        elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            # Scrolling the panel must not change the filter that passes under the pointer.
+            event.ignore()
+            return True
+        return False

@@ -1,0 +1,181 @@
+"""The table of every workspace: it sorts, copies and saves, and explains itself when empty."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedWidget, QTableView
+
+from kaosgui.arrays import Ints
+from kaosgui.formats.results import clipboard_text, save_table
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.empty_state import EmptyState, Offer
+from kaosgui.gui.common.jobs import Job, once
+from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.table_model import Heading, TableModel
+from kaosgui.table import Table
+
+_ROWS_MEASURED = 40
+
+
+class ResultsTable(QStackedWidget):
+    """Rows are always named by their position in the `Table`, however the user has sorted the view."""
+
+    row_selected = Signal(int)  # By the user, not by `select_row`.
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.model = TableModel()
+        self.view = named(QTableView(), name)
+        self.empty = EmptyState()
+        self.addWidget(self.empty)
+        self.addWidget(self.view)
+        self._table = Table({})
+        self._headings: Mapping[str, Heading] = {}
+        self._sort: tuple[str, bool] | None = None
+        self._wanted_row: int | None = None
+        self._quiet = False
+        self._sorting = Job(self)
+        self._copying = Job(self, "Copying")
+        self._set_up_view()
+
+    def _set_up_view(self) -> None:
+        view = self.view
+        view.setModel(self.model)
+        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        view.setAlternatingRowColors(True)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.verticalHeader().hide()
+        view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
+        header = view.horizontalHeader()
+        # With the view's own selection, a header asks about every selected row at each repaint.
+        for side in (header, view.verticalHeader()):
+            side.setSelectionModel(QItemSelectionModel(self.model, side))
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort_clicked)
+        view.selectionModel().currentRowChanged.connect(self._current_changed)
+        copy = QAction("Copy rows", view, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy_selected)
+        view.addAction(copy)
+        view.addAction("Copy the whole table", self.copy_all)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def show_table(
+        self, table: Table, headings: Mapping[str, Heading] | None = None, row: int | None = 0
+    ) -> None:
+        """Show the columns that have headings, or all. Copies and files hold every column."""
+        self._table, self._wanted_row = table, row
+        self._headings = headings or {name: Heading(name) for name in table.columns}
+        if self._sort and self._sort[0] in self._headings:
+            name, descending = self._sort
+            self._sorting.start(lambda _: table.order(name, descending), self._show_in_order)
+        else:
+            self._sort = None
+            self._sorting.cancel()
+            self._show_in_order(np.arange(len(table)))
+
+    def show_message(self, message: str, offer: Offer | None = None) -> None:
+        sort = self._sort
+        self.show_table(Table({}))
+        self._sort = sort
+        self.empty.say(message, offer)
+        self.setCurrentWidget(self.empty)
+
+    def clear_sort(self) -> None:
+        self._sort = None
+
+    def _show_in_order(self, order: Ints) -> None:
+        self._quiet = True
+        other_columns = self.model.names != list(self._headings)
+        widths = [] if other_columns else [self.view.columnWidth(at) for at in range(len(self._headings))]
+        self.model.replace(self._table, self._headings, order)
+        self._fit_columns(widths)
+        name, descending = self._sort or ("", False)
+        self.view.horizontalHeader().setSortIndicator(
+            self.model.names.index(name) if self._sort else -1,
+            Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder,
+        )
+        self._quiet = False
+        if self._headings:
+            self.setCurrentWidget(self.view)
+        self.select_row(self._wanted_row)
+
+    def _fit_columns(self, at_least: list[int]) -> None:
+        """Columns only widen as a filter moves, so that the table does not jitter."""
+        metrics = self.view.fontMetrics()
+        padding = metrics.height()
+        for column, heading in enumerate(self._headings.values()):
+            cells = {self.model.text(place, column) for place in range(min(_ROWS_MEASURED, len(self._table)))}
+            width = min(max(map(metrics.horizontalAdvance, cells), default=0), 22 * padding) + padding
+            width = max(width, metrics.horizontalAdvance(heading.title) + padding + 8)
+            self.view.setColumnWidth(column, max(width, at_least[column]) if at_least else width)
+
+    @property
+    def current_row(self) -> int | None:
+        return (
+            self._wanted_row if self._wanted_row is not None and self._wanted_row < len(self._table) else None
+        )
+
+    def select_row(self, row: int | None) -> None:
+        self._wanted_row = row
+        if self.model.table is not self._table:
+            return
+        self._quiet = True
+        if self.current_row is None:
+            self.view.selectionModel().clear()
+        else:
+            index = self.model.index(int(np.argmax(self.model.order == row)), 0)
+            flags = QItemSelectionModel.SelectionFlag
+            across = self.view.horizontalScrollBar().value()
+            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+            self.view.scrollTo(index)
+            self.view.horizontalScrollBar().setValue(across)
+        self._quiet = False
+
+    def _current_changed(self, index: QModelIndex) -> None:
+        # While a new table is being sorted, the rows on screen are still the old one's.
+        if index.isValid() and not self._quiet and self.model.table is self._table:
+            self._wanted_row = int(self.model.order[index.row()])
+            self.row_selected.emit(self._wanted_row)
+
+    def _sort_clicked(self, column: int, order: Qt.SortOrder) -> None:
+        if not self._quiet:
+            self._sort = (
+                (self.model.names[column], order == Qt.SortOrder.DescendingOrder) if column >= 0 else None
+            )
+            self.show_table(self._table, self._headings, None)
+
+    def copy_selected(self) -> None:
+        chosen = np.zeros(len(self.model.order), bool)
+        for span in self.view.selectionModel().selection():  # type: ignore[attr-defined]
+            chosen[span.top() : span.bottom() + 1] = True
+        if chosen.any():
+            self._copy(self.model.order[chosen])
+
+    def copy_all(self) -> None:
+        self._copy(self.model.order)
+
+    def _copy(self, rows: Ints) -> None:
+        table = self.model.table
+        self._copying.start(
+            lambda progress: clipboard_text(table.take(rows), progress), QGuiApplication.clipboard().setText
+        )
+
+    def save(self, name: str) -> None:
+        """Ask for a file, and save the rows in the order on screen."""
+        table, order = self.model.table, self.model.order
+        if path := dialogs.choose_save_path(self, "Export table", name, dialogs.TABLE_FILES):
+            once(
+                self,
+                "Saving",
+                lambda progress: save_table(table.take(order), path, True, progress, for_spreadsheet=True),
+            )

@@ -1,0 +1,120 @@
+"""What is open in the window: one database, one dataset and one set of criteria."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from kaosgui.errors import KaosError
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.jobs import Job
+from kaosgui.progress import Progress
+from kaosgui.store import Database, PasswordNeeded, Summary
+from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria
+from kaosgui.workflows.criteria_file import Saved, fit, reload
+from kaosgui.workflows.session import Session
+
+Opened = tuple[Database, list[Summary], Session | None, Criteria, list[str]]
+
+
+class State(QObject):
+    """Widgets read it, change it through its methods, and follow its signals."""
+
+    opened = Signal()  # Another database, dataset or revision, or another list of datasets.
+    changed = Signal()  # That, or other criteria.
+    noticed = Signal(object)  # A list of notes for the user.
+    failed_to_open = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.database: Database | None = None
+        self.datasets: list[Summary] = []
+        self.session: Session | None = None
+        self.criteria = Criteria()
+        self._window = window
+        self._opening = Job(window, "Opening")
+        self._opening.cancelled.connect(self.failed_to_open)
+
+    @property
+    def cohort(self) -> Cohort | None:
+        return self.session.cohort(self.criteria) if self.session else None
+
+    def change(self, **settings: Any) -> None:
+        self.set_criteria(self.criteria.changed(**settings))
+
+    def set_criteria(self, criteria: Criteria) -> None:
+        if self.session and criteria.cohort != self.criteria.cohort:
+            present = set(self.session.cohort(criteria).groups.names)
+            criteria = criteria.changed(tissue=[name for name in criteria.view.tissue if name in present])
+        if criteria != self.criteria:
+            self.criteria = criteria
+            self.changed.emit()
+
+    def open_database(
+        self,
+        location: str | Path | None,
+        password: str | None = None,
+        saved: Saved | None = None,
+        prepare: Callable[[Database, Progress], object] | None = None,
+    ) -> None:
+        """Opens the dataset of `saved`, or else the first. `prepare` runs in the worker before that."""
+        criteria = self.criteria
+
+        def work(progress: Progress) -> Opened:
+            database = Database(location, password)
+            if prepare:
+                prepare(database, progress)
+            return _load(
+                database, saved.dataset.name if saved and saved.dataset else "", criteria, saved, None
+            )
+
+        def failed(error: KaosError) -> None:
+            if not isinstance(error, PasswordNeeded):
+                self._failed(error)
+            elif (answer := dialogs.ask_text(self._window, "Password", str(error), secret=True)) is None:
+                self.failed_to_open.emit()
+            else:
+                self.open_database(location, answer, saved, prepare)
+
+        self._opening.start(work, self._take, failed)
+
+    def open_dataset(self, name: str | None = None, saved: Saved | None = None) -> None:
+        """Read the database anew, and open this dataset, or the same one again. Call it after any edit."""
+        database, session, criteria = self.database, self.session, self.criteria
+        if database is not None:
+            wanted = name or (session.dataset.name if session else "")
+            self._opening.start(
+                lambda _: _load(database, wanted, criteria, saved, session), self._take, self._failed
+            )
+
+    def _take(self, opened: Opened) -> None:
+        if self.database is not None and self.database is not opened[0]:
+            self.database.close()
+        self.database, self.datasets, self.session, self.criteria, notes = opened
+        self.opened.emit()
+        self.changed.emit()
+        self.noticed.emit(notes)
+
+    def _failed(self, error: KaosError) -> None:
+        self.failed_to_open.emit()
+        dialogs.show_error(self._window, str(error))
+
+
+def _load(
+    database: Database, name: str, criteria: Criteria, saved: Saved | None, last: Session | None
+) -> Opened:
+    datasets = database.datasets()
+    if not datasets:
+        return database, datasets, None, criteria, []
+    dataset = database.load(name if name in (summary.name for summary in datasets) else datasets[0].name)
+    same = last is not None and last.dataset.name == dataset.name
+    session = last if last and same and last.dataset.revision == dataset.revision else Session(dataset)
+    if saved:
+        criteria, notes = reload(saved, dataset)
+    else:
+        criteria, notes = fit(criteria if same else criteria.reset(*DATASET_DEFAULTS), dataset)
+    session.cohort(criteria)
+    return database, datasets, session, criteria, notes

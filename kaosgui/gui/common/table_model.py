@@ -1,0 +1,79 @@
+"""A `Table` as Qt sees it. Only the cells on screen are ever formatted."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from kaosgui.arrays import Ints
+from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.table import Column, Table
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+# Plain numbers: a repaint asks about every role of every cell, and Qt's enums compare slowly.
+_DISPLAY, _TIP, _ALIGN = (
+    role.value
+    for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole)
+)
+_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    help: str = ""
+    number_format: str = ".2f"
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table({})
+        self.names: list[str] = []
+        self.order: Ints = np.arange(0)  # The table's row at each place in the view.
+        self._headings: list[Heading] = []
+        self._columns: list[Column] = []
+        self._alignments: list[int] = []
+
+    def replace(self, table: Table, headings: Mapping[str, Heading], order: Ints) -> None:
+        self.beginResetModel()
+        self.table, self.order = table, order
+        self.names, self._headings = list(headings), list(headings.values())
+        self._columns = [table.columns[name] for name in headings]
+        self._alignments = [_RIGHT if column[:0].dtype.kind in "iuf" else _LEFT for column in self._columns]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def text(self, place: int, column: int) -> str:
+        value = self._columns[column][self.order[place]]
+        if isinstance(value, float):
+            return "" if math.isnan(value) else format(value, self._headings[column].number_format)
+        return f"{value:,}" if isinstance(value, np.integer) else str(value)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _ALIGN:
+            return self._alignments[index.column()]
+        if role == _TIP and self._alignments[index.column()] == _LEFT:
+            return plain_tip(self.text(index.row(), index.column()))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _TIP, _ALIGN) or orientation != Qt.Orientation.Horizontal:
+            return None
+        heading = self._headings[section]
+        if role == _ALIGN:
+            return self._alignments[section]
+        return heading.title if role == _DISPLAY else plain_tip(heading.help)

@@ -1,0 +1,191 @@
+"""What all workspaces share: a filter panel, and an analysis that follows the criteria while in view."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
+from typing import ClassVar, Generic, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QWidget
+
+from kaosgui.errors import KaosError
+from kaosgui.figures.spec import Figure
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.controls.names import GeneControl
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.filter_panel import FilterPanel
+from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.results_table import ResultsTable
+from kaosgui.gui.common.settings import settings
+from kaosgui.gui.common.state import State
+from kaosgui.progress import Progress
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.session import Session
+
+Result = TypeVar("Result")
+
+
+class Workspace(QWidget, Generic[Result]):
+    """A subclass lays out its views in `build`, and gives `analyse`, `show_result` and `show_nothing`."""
+
+    sections: ClassVar[Mapping[str, Sequence[str]]]  # The panel's headings and criteria.
+    working: ClassVar[str]  # What the status bar says meanwhile.
+
+    reported = Signal()  # `status` and `notes` changed.
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.result: Result | None = None
+        self.status = ""
+        self.notes: list[str] = []
+        self._asked: tuple[Session, Hashable] | None = None
+        self._shown_key: Hashable = None
+        self._job = Job(self, self.working)
+        self._job.cancelled.connect(self._cancelled)
+        self.panel = FilterPanel(state, self.sections)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.panel)
+        layout.addWidget(self.build(), 1)
+        state.changed.connect(self.refresh)
+
+    def build(self) -> QWidget:
+        raise NotImplementedError
+
+    @staticmethod
+    def analyse(session: Session, criteria: Criteria, progress: Progress) -> Result:
+        """Runs in a worker."""
+        raise NotImplementedError
+
+    def show_result(self, result: Result) -> None:
+        raise NotImplementedError
+
+    def show_nothing(self, message: str, offer: Offer | None = None) -> None:
+        """Clear every view, and say why."""
+        raise NotImplementedError
+
+    def table(self) -> ResultsTable:
+        """The table that the File menu exports."""
+        raise NotImplementedError
+
+    def figures(self) -> dict[str, Callable[[], Figure]]:
+        """What can be exported now, by caption, the figure on screen first."""
+        raise NotImplementedError
+
+    def depends_on(self, criteria: Criteria) -> Hashable:
+        """The analysis runs again only when this changes."""
+        return criteria.cohort, *map(criteria.get, self.panel.controls)
+
+    def costly_part(self, criteria: Criteria) -> Hashable:
+        """The key of a long first stage, which a moved filter lets finish. None if there is no such stage."""
+        return None
+
+    def refresh(self) -> None:
+        session, criteria = self.state.session, self.state.criteria
+        if self._asked and self._asked[0] is not session:
+            self._asked = None
+            self._job.cancel()
+            self._clear(f"{self.working}…")
+        if session is None or not self.isVisible():
+            return
+        self.panel.refresh()
+        if self._asked == (session, self.depends_on(criteria)):
+            return
+        self._asked = session, self.depends_on(criteria)
+        key = self.costly_part(criteria)
+        # Once that stage has given a result it is cached, and superseded work can stop at once.
+        waiting = None if key is None or key == self._shown_key else (session, key)
+        if waiting or self.result is None:
+            self._clear(f"{self.working}…")
+        analyse = self.analyse
+        self._job.start(
+            lambda progress: analyse(session, criteria, progress),
+            lambda result: self._finished(result, key),
+            self._failed,
+            waiting,
+        )
+
+    def export_figure(self, caption: str | None = None) -> None:
+        """One of `figures`, by default the first."""
+        from kaosgui.gui.plots.export_dialog import ExportDialog
+
+        if figures := self.figures():
+            dialogs.run(ExportDialog(figures[caption or next(iter(figures))](), self))
+        else:
+            dialogs.show_message(self, "Export figure", "There is no figure to export. Select a row first.")
+
+    def export_table(self) -> None:
+        if self.state.session and self.table().model.names:
+            self.table().save(f"{self.state.session.dataset.name} {self.table().name.lower()}")
+        else:
+            dialogs.show_message(self, "Export table", "There is no table to export.")
+
+    def export_button(self) -> QPushButton:
+        """A menu of every figure and the table, to place beside the plots."""
+        button = QPushButton("Export")
+        button.setProperty("role", "menu")
+        menu = QMenu(button)
+        button.setMenu(menu)
+
+        def fill() -> None:
+            menu.clear()
+            for caption in self.figures():
+                menu.addAction(f"{dialogs.plain_caption(caption)}…", partial(self.export_figure, caption))
+            menu.addSeparator()
+            menu.addAction("Table…", self.export_table)
+
+        menu.aboutToShow.connect(fill)
+        return button
+
+    def focus_gene(self) -> None:
+        for control in self.panel.controls.values():
+            if isinstance(control, GeneControl):
+                control.edit.setFocus()
+                control.edit.selectAll()
+
+    def run_again(self) -> None:
+        self._asked = None
+        self.refresh()
+
+    def report(self, status: str, notes: Sequence[str] = ()) -> None:
+        self.status, self.notes = status, list(notes)
+        self.reported.emit()
+
+    def splitter(self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+        """Widgets with their shares of the room. The user's own split returns at the next start."""
+        splitter = QSplitter(orientation, childrenCollapsible=False)
+        for at, (widget, share) in enumerate(parts):
+            splitter.addWidget(widget)
+            splitter.setStretchFactor(at, share)
+        splitter.setSizes([1000 * share for _, share in parts])
+        key = f"layout/{type(self).__name__}/{name}"
+        if saved := settings().value(key):
+            splitter.restoreState(saved)
+        splitter.splitterMoved.connect(lambda: settings().setValue(key, splitter.saveState()))
+        return splitter
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Work for a tab that the user has left would only slow the new one."""
+        if self._job.running and not event.spontaneous():
+            self._job.cancel()
+            self._asked = self._asked and (self._asked[0], None)
+
+    def _finished(self, result: Result, key: Hashable) -> None:
+        self.result, self._shown_key = result, key
+        self.show_result(result)
+
+    def _failed(self, error: KaosError) -> None:
+        self._clear(str(error))
+
+    def _cancelled(self) -> None:
+        self._clear("Stopped before it had finished.", ("Run again", self.run_again))
+
+    def _clear(self, message: str, offer: Offer | None = None) -> None:
+        self.result = self._shown_key = None
+        self.show_nothing(message, offer)
+        self.report("")

@@ -1,0 +1,140 @@
+"""The table of outliers above the plots of the selected one."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kaosgui.dataset import Features
+from kaosgui.errors import counted
+from kaosgui.figures.spec import Figure
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.notice import Notice
+from kaosgui.gui.common.results_table import ResultsTable
+from kaosgui.gui.common.workspace import Workspace
+from kaosgui.gui.outliers.headings import headings
+from kaosgui.gui.outliers.plots import GenePlots
+from kaosgui.progress import Progress
+from kaosgui.workflows.cohort import Rule
+from kaosgui.workflows.criteria import Criteria, declared
+from kaosgui.workflows.outliers import Search, scan_key, search
+from kaosgui.workflows.session import Session
+
+
+class OutliersWorkspace(Workspace[Search]):
+    working = "Searching"
+    sections: ClassVar = {
+        "Genes": ("gene_set", "gene", "direction"),
+        "Samples": ("group_by", "tissue", "sample_filter", "sample"),
+        "Values": ("min_distance", "min_expression", "max_expression", "max_median", "min_median"),
+        "Table": ("max_rank", "max_other_outliers", "max_outlier_percent", "order", "columns"),
+        "Method": ("test", "min_group_size", "distance_from", "rank_within", "exact_symbols"),
+    }
+
+    def build(self) -> QWidget:
+        self.notice = Notice()
+        self.results = ResultsTable("Outliers")
+        self.results.row_selected.connect(self._plot_row)
+        self.plots = GenePlots(self.export_button())
+        self.plots.sample_picked.connect(self._select_sample)
+        self.plots.row_picked.connect(self._select_row)
+        self._chosen: tuple[Features, int, int] | None = None
+        self._order = self.state.criteria.view.order
+        content = QWidget()
+        layout = QVBoxLayout(content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.notice)
+        layout.addWidget(
+            self.splitter("rows", Qt.Orientation.Vertical, (self.results, 2), (self.plots, 3)), 1
+        )
+        return content
+
+    @staticmethod
+    def analyse(session: Session, criteria: Criteria, progress: Progress) -> Search:
+        return search(session, criteria, progress)
+
+    def costly_part(self, criteria: Criteria) -> Hashable:
+        return scan_key(criteria)
+
+    def table(self) -> ResultsTable:
+        return self.results
+
+    def figures(self) -> dict[str, Callable[[], Figure]]:
+        return self.plots.figures()
+
+    def show_result(self, result: Search) -> None:
+        self.report(result.summary, result.notes)
+        self._offer_to_leave_out_normals(result)
+        if result.criteria.view.order != self._order:
+            self._order = result.criteria.view.order
+            self.results.clear_sort()
+        if len(result.table):
+            # A row that the user chose stays chosen for as long as it passes.
+            chosen = (
+                self._chosen if self._chosen and self._chosen[0] is result.cohort.dataset.features else None
+            )
+            row = (chosen and result.row_of(*chosen[1:])) or 0
+            self.results.show_table(result.table, headings(result), row)
+            self.plots.show_gene(result, *result.feature_and_sample(row))
+            return
+        self.results.show_message(*self._why_empty(result))
+        if result.named.features is None:
+            self.plots.clear()
+        else:
+            self.plots.show_gene(result, int(result.named.features[0]), result.named.sample)
+
+    def show_nothing(self, message: str, offer: Offer | None = None) -> None:
+        self.notice.say("")
+        self.results.show_message(message, offer)
+        self.plots.clear()
+
+    def _plot_row(self, row: int) -> None:
+        if self.result:
+            feature, sample = self.result.feature_and_sample(row)
+            self._chosen = self.result.cohort.dataset.features, feature, sample
+            self.plots.show_gene(self.result, feature, sample)
+
+    def _select_row(self, row: int) -> None:
+        self.results.select_row(row)
+        self._plot_row(row)
+
+    def _select_sample(self, feature: int, sample: int) -> None:
+        if self.result:
+            self._chosen = self.result.cohort.dataset.features, feature, sample
+            self.results.select_row(self.result.row_of(feature, sample))
+            self.plots.show_gene(self.result, feature, sample)
+
+    def _why_empty(self, result: Search) -> tuple[str, Offer | None]:
+        if result.named_outside_gene_set:
+            message = f"{result.criteria.view.gene} is not in the gene set."
+            return message, ("Search all genes", partial(self.state.change, gene_set="all"))
+        name = result.emptied_by
+        if name is None:
+            return " ".join(["No value is an outlier in these samples.", *result.notes]), None
+        criterion = declared()[name]
+        lifted = None if criterion.optional else criterion.default
+        title = criterion.title.lower()
+        message = f"Nothing is left: the {title} filter hides the last {counted(result.hidden[name], 'row')}."
+        if name == "gene":
+            message = f"{result.criteria.view.gene} has no outlier that passes the value filters."
+        return message, (
+            f"Lift the {title} filter",
+            partial(self.state.change, **{name: lifted}),
+        )
+
+    def _offer_to_leave_out_normals(self, result: Search) -> None:
+        normals = result.cohort.normals_among_tumours
+        if normals is None:
+            self.notice.say("")
+            return
+        rules = [str(Rule(normals.column, label, keep=False)) for label in normals.labels]
+        self.notice.say(
+            f"By '{normals.column}', this search mixes tumours with {counted(normals.count, 'normal')}.",
+            (
+                "Leave the normals out",
+                partial(self.state.change, sample_filter=[*result.criteria.cohort.sample_filter, *rules]),
+            ),
+        )

@@ -1,0 +1,134 @@
+"""The main window, and what it remembers from one start to the next."""
+
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from kaosgui.errors import KaosError
+from kaosgui.gui.common.empty_state import EmptyState
+from kaosgui.gui.common.jobs import runner
+from kaosgui.gui.common.notice import Notice
+from kaosgui.gui.common.settings import settings
+from kaosgui.gui.common.state import State
+from kaosgui.gui.common.workspace import Workspace
+from kaosgui.gui.criteria_menu import CriteriaMenu
+from kaosgui.gui.header import Header
+from kaosgui.gui.menus import add_menus
+from kaosgui.gui.status_bar import StatusBar
+from kaosgui.workflows.criteria_file import from_json, to_json
+from kaosgui.workflows.examples import add_examples_if_empty
+
+# By tab. Each is imported and built when first shown, so that the window opens at once.
+WORKSPACES = {
+    "Outliers": "outliers.workspace:OutliersWorkspace",
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = State(self)
+        self.header = Header(self.state, WORKSPACES)
+        self.notice = Notice()
+        self.status = StatusBar()
+        self.criteria_menu = CriteriaMenu(self.state, self)
+        self._workspaces: dict[str, Workspace[Any]] = {}
+        self._file_to_open: Path | None = None
+        self._nothing = EmptyState()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._nothing)
+        centre = QWidget()
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.header)
+        layout.addWidget(self.notice)
+        layout.addWidget(self._pages, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        add_menus(self)
+        self.setWindowTitle("KAOS")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
+        if geometry := settings().value("layout/window"):
+            self.restoreGeometry(geometry)
+        self.header.tabs.setCurrentIndex(int(str(settings().value("layout/tab", 0))))
+        self.header.tabs.currentChanged.connect(self._show_page)
+        self.state.opened.connect(self._opened)
+        self.state.failed_to_open.connect(self._show_page)
+        self.state.noticed.connect(self._noticed)
+
+    @property
+    def workspace(self) -> Workspace[Any]:
+        """The one whose tab is chosen."""
+        name = self.header.tabs.tabText(self.header.tabs.currentIndex())
+        if name not in self._workspaces:
+            module, kind = WORKSPACES[name].split(":")
+            workspace = self._workspaces[name] = getattr(import_module(f"kaosgui.gui.{module}"), kind)(
+                self.state
+            )
+            workspace.reported.connect(self._report)
+            self._pages.addWidget(workspace)
+        return self._workspaces[name]
+
+    def start(self, db: str | None = None, file: Path | None = None) -> None:
+        """Open `db`, or else what was open last. A first start gets the examples."""
+        last = settings().value("last/database")
+        saved = None
+        # Criteria that can no longer be read must not keep the window from opening.
+        with suppress(KaosError):
+            saved = from_json(str(settings().value("last/criteria", "")), "The last criteria")
+        self._file_to_open = file
+        self._nothing.say("Opening…")
+        first = db is None and last is None
+        self.state.open_database(db or last, saved=saved, prepare=add_examples_if_empty if first else None)
+
+    def open_file(self, path: Path) -> None:
+        self.criteria_menu.open_file(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        runner().shut_down()
+        if self.state.database is not None:
+            self.state.database.close()
+        self._remember()
+        settings().setValue("layout/window", self.saveGeometry())
+        settings().setValue("layout/tab", self.header.tabs.currentIndex())
+
+    def _remember(self) -> None:
+        if self.state.database is not None:
+            settings().setValue("last/database", self.state.database.location)
+        if self.state.session is not None:
+            text = to_json(self.state.criteria, self.state.session.dataset, record_defaults=False)
+            settings().setValue("last/criteria", text)
+
+    def _opened(self) -> None:
+        self._remember()
+        self._show_page()
+        if self.state.database is not None:
+            name = f"{self.state.session.dataset.name} – " if self.state.session else ""
+            access = " (read-only)" if self.state.database.read_only else ""
+            self.setWindowTitle(
+                f"{name}{self.state.database.location}{access} – KAOS".replace("[*]", "[*][*]")
+            )
+        if file := self._file_to_open:
+            self._file_to_open = None
+            self.open_file(file)
+
+    def _show_page(self) -> None:
+        if self.state.session is not None:
+            self._pages.setCurrentWidget(self.workspace)
+        else:
+            self._pages.setCurrentWidget(self._nothing)
+            self._nothing.say("No dataset is open.")
+        self._report()
+
+    def _report(self) -> None:
+        page = self._pages.currentWidget()
+        self.status.report(*((page.status, page.notes) if isinstance(page, Workspace) else ("", [])))
+
+    def _noticed(self, notes: list[str]) -> None:
+        self.notice.say(" ".join(notes))

@@ -1,0 +1,20 @@
+"""The size that a command or a script asks of a figure."""
+
+from dataclasses import replace
+
+from kaosgui.dataset import find
+from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
+
+
+def figure_size(
+    preset: str = DEFAULT_PRESET,
+    width: float | None = None,
+    height: float | None = None,
+    dpi: float | None = None,
+    font_size: float | None = None,
+) -> Size:
+    """A preset, with any of its millimetres, dots per inch or points changed."""
+    changes = {"width_mm": width, "height_mm": height, "dpi": dpi, "font_pt": font_size}
+    return replace(
+        PRESETS[find(preset, PRESETS, "preset")], **{k: v for k, v in changes.items() if v is not None}
+    )

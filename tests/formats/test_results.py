@@ -1,0 +1,79 @@
+import csv
+
+import numpy as np
+import pytest
+from python_calamine import CalamineWorkbook
+
+from kaosgui.arrays import texts
+from kaosgui.errors import KaosError
+from kaosgui.formats.results import clipboard_text, save_matrix, save_table
+from kaosgui.progress import Cancelled
+from kaosgui.table import Coded, Table
+from tests.support import make_dataset
+
+NAMES = ["=1+1", "@SUM(A1)", 'a "b",\tc', "β-catenin", "007", "-1.5", "---"]
+TABLE = Table(
+    {"name": Coded(texts(NAMES), np.arange(7)), "n": np.arange(7), "x": np.array([0.1 + 0.2, *[np.nan] * 6])}
+)
+
+
+def rows_of(path, separator):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, delimiter=separator))
+
+
+def test_a_tsv_has_the_text_as_it_is(tmp_path):
+    save_table(TABLE, tmp_path / "t.tsv")
+    rows = rows_of(tmp_path / "t.tsv", "\t")
+    assert rows[:3] == [["name", "n", "x"], ["=1+1", "0", "0.3"], ["@SUM(A1)", "1", "NA"]]
+    assert [row[0] for row in rows[1:]] == NAMES
+
+
+def test_what_goes_to_a_spreadsheet_holds_no_formula(tmp_path):
+    save_table(TABLE, tmp_path / "t.CSV")
+    assert [row[0] for row in rows_of(tmp_path / "t.CSV", ",")[1:]] == ["'=1+1", "'@SUM(A1)", *NAMES[2:]]
+    assert clipboard_text(TABLE).splitlines()[1] == "'=1+1\t0\t0.3"
+
+
+def test_a_workbook_keeps_text_and_numbers_apart(tmp_path):
+    save_table(TABLE, tmp_path / "t.xlsx")
+    rows = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
+    assert [row[0] for row in rows[1:]] == NAMES
+    assert rows[1][1:] == [0, pytest.approx(0.3)]
+    assert rows[2][2] == ""
+
+
+def test_a_matrix_is_written_with_every_digit(tmp_path):
+    matrix = np.random.default_rng(0).normal(size=(7, 5)) * 10.0 ** np.arange(-200, 300, 100)
+    matrix[0, :3] = np.nan, np.inf, -np.inf
+    save_matrix(make_dataset(matrix, ids=NAMES), tmp_path / "m.tsv")
+    rows = rows_of(tmp_path / "m.tsv", "\t")[1:]
+    assert [row[0] for row in rows] == NAMES
+    np.testing.assert_array_equal(
+        [[float(cell.replace("NA", "nan")) for cell in row[1:]] for row in rows], matrix
+    )
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_other(tmp_path):
+    def cancel(done):
+        raise Cancelled
+
+    (tmp_path / "t.tsv").write_text("mine")
+    with pytest.raises(KaosError, match="already exists"):
+        save_table(TABLE, tmp_path / "t.tsv")
+    with pytest.raises(Cancelled):
+        save_table(TABLE, tmp_path / "t.tsv", True, cancel)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.tsv", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "message"),
+    [
+        ("t.doc", TABLE, "end the name with"),
+        ("absent/t.xlsx", TABLE, "No such file"),
+        ("t.xlsx", Table({"n": np.arange(2**20)}), "do not fit an Excel sheet"),
+    ],
+)
+def test_what_cannot_be_saved_is_explained(tmp_path, name, table, message):
+    with pytest.raises(KaosError, match=message):
+        save_table(table, tmp_path / name)
