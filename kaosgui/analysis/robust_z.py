@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.preparation import Preparation
 from kaosgui.analysis.rowwise import SortedRows, per_block
 from kaosgui.analysis.steps import Step
@@ -31,7 +31,7 @@ class RobustZ:
     """The arrays have one entry a feature of the dataset: NaN where it has no value in the cohort."""
 
     dataset: Dataset
-    cohort: Cohort
+    contrast: Contrast
     preparation: Preparation | None
     centre: Floats
     scale: Floats
@@ -50,13 +50,13 @@ class RobustZ:
 
     def read(self, rows: Ints, progress: Progress = silent) -> Floats:
         """The z of these features x `cohort.samples`."""
-        return self._standardised(rows, self.dataset.read(rows, self.cohort.samples, progress))
+        return self._standardised(rows, self.dataset.read(rows, self.contrast.samples, progress))
 
     def filled(self, rows: Ints) -> Bools:
         """Which cells of `read(rows)` the preparation filled."""
         if self.preparation is None:
-            return np.zeros((len(rows), len(self.cohort.samples)), bool)
-        return self.preparation.filled(rows, self.cohort.samples)
+            return np.zeros((len(rows), len(self.contrast.samples)), bool)
+        return self.preparation.filled(rows, self.contrast.samples)
 
     def per_block(
         self,
@@ -69,12 +69,12 @@ class RobustZ:
         def on_values(held: Ints, values: Floats) -> tuple[NDArray[Any], ...]:
             return work(held, self._standardised(held, values))
 
-        return per_block(self.dataset, self.cohort.samples, on_values, progress, rows)
+        return per_block(self.dataset, self.contrast.samples, on_values, progress, rows)
 
     def first_steps(self, feature: int, sample: int) -> tuple[list[Step], float]:
         """What any call needs: a tumour with a measured value. Also its z, which is NaN if a step failed."""
-        column = self.cohort.column(sample)
-        if column is None or column >= len(self.cohort.cases):
+        column = self.contrast.column(sample)
+        if column is None or column >= len(self.contrast.cases):
             found = "left out" if column is None else "a normal"
             if self.preparation and sample in self.preparation.dropped_samples:
                 found = "dropped for its missing values"
@@ -97,12 +97,12 @@ class RobustZ:
 
 
 def robust_z(
-    dataset: Dataset, cohort: Cohort, progress: Progress = silent, preparation: Preparation | None = None
+    dataset: Dataset, contrast: Contrast, progress: Progress = silent, preparation: Preparation | None = None
 ) -> RobustZ:
     """With a `preparation` of this dataset and cohort, its values and its remaining samples are used."""
     if preparation is not None:
-        dataset, cohort = preparation.dataset, cohort.within(preparation.samples)
-    cases = len(cohort.cases)
+        dataset, contrast = preparation.dataset, contrast.within(preparation.samples)
+    cases = len(contrast.cases)
 
     def measure(rows: Ints, values: Floats) -> tuple[Floats, ...]:
         ordered = SortedRows(values)
@@ -112,7 +112,7 @@ def robust_z(
         scale = MAD_TO_SD * SortedRows(np.abs(values, out=values)).quantile(0.5)
         return centre, scale, gap, *(ordered.quantile(level / 100) for level in (100, *PERCENTILES))
 
-    centre, scale, gap, *levels = per_block(dataset, cohort.samples, measure, progress)
+    centre, scale, gap, *levels = per_block(dataset, contrast.samples, measure, progress)
     if not (scale > 0).any():
         raise KaosError(
             "No feature varies enough to be scaled: each is missing, or has one value in over half the samples."
@@ -122,4 +122,4 @@ def robust_z(
     scale[floored] = typical
     highest, *heights = ((level - centre) / scale for level in levels)
     percentiles = dict(zip(PERCENTILES, heights, strict=True))
-    return RobustZ(dataset, cohort, preparation, centre, scale, floored, percentiles, highest, gap / scale)
+    return RobustZ(dataset, contrast, preparation, centre, scale, floored, percentiles, highest, gap / scale)

@@ -14,7 +14,7 @@ _DISTANCES = (0.8, 1.5, 2.6)
 _SIDES = np.tile(_DIRECTIONS, (len(_DISTANCES), 1))
 _REACH = np.repeat(_DISTANCES, len(_DIRECTIONS))
 _STEPS = _SIDES / np.hypot(*_SIDES.T)[:, None]
-_FAR = _REACH > _REACH.min()  # These places get a leader line.
+_FAR = _REACH.min() < _REACH  # These places get a leader line.
 
 
 def _overlap(boxes: Floats, others: Floats) -> Floats:

@@ -52,7 +52,10 @@ def unquoted(lines: list[str], separator: str) -> list[str]:
             if any("\n" in cell for cell in quoted.findall(joined)):
                 line = joined.replace("\n", " ")
                 lines[at + 1 : end + 1] = [""] * (end - at)
-        elif line[0] == line[-1] == '"' and line.count(f'"{separator}"') == line.count(separator) == quotes / 2 - 1:
+        elif (
+            line[0] == line[-1] == '"'
+            and line.count(f'"{separator}"') == line.count(separator) == quotes / 2 - 1
+        ):
             lines[at] = line.replace('"', "")
             continue
         # Most often only the names are quoted, and the long run of numbers needs no look.

@@ -107,7 +107,10 @@ def guess_transform(tally: Tally, values: Values, features: int) -> tuple[Transf
     if (floored or (tally.minimum == -np.inf and tally.at_minimum > tally.cells / 100)) and not _is_centred(
         values, tally.features
     ):
-        return "relog", f"the values look like logarithms whose zeros lie far below the rest, at {tally.minimum:.3g}"
+        return (
+            "relog",
+            f"the values look like logarithms whose zeros lie far below the rest, at {tally.minimum:.3g}",
+        )
     return "none", "the values look like logarithms already"
 
 

@@ -189,7 +189,9 @@ def _first_lines(source: Source, header_row: int) -> tuple[list[str], int]:
     seeking = False
     for piece in source.pieces():
         if not lines:
-            seeking = piece.text.lstrip('\n"').startswith(("!Series_", "!Sample_", "!Platform_", "!platform_", "^"))
+            seeking = piece.text.lstrip('\n"').startswith(
+                ("!Series_", "!Sample_", "!Platform_", "!platform_", "^")
+            )
         if seeking and (marker := _GEO_BEGIN.search(piece.text)):
             start = piece.line + piece.text.count("\n", 0, marker.start())
             seeking = False

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.rowwise import SortedRows, per_block
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Dataset
 from kaosgui.progress import Progress, silent
 
 
-def gti(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> Floats:
+def gti(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> Floats:
     """The tumours' index minus the normals'. NaN where the cutoff is negative: the index is then no share."""
 
     def score(rows: Ints, values: Floats) -> tuple[Floats]:
@@ -17,10 +17,10 @@ def gti(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> Floats
         q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
         cutoff = q3 + (q3 - q1)
         cutoff[cutoff < 0] = np.nan
-        tumours, normals = (_index(own, cutoff) for own in np.hsplit(values, [len(cohort.cases)]))
+        tumours, normals = (_index(own, cutoff) for own in np.hsplit(values, [len(contrast.cases)]))
         return (tumours - normals,)
 
-    return per_block(dataset, cohort.samples, score, progress)[0]
+    return per_block(dataset, contrast.samples, score, progress)[0]
 
 
 def _index(values: Floats, cutoff: Floats) -> Floats:

@@ -1,12 +1,12 @@
 """The method of Kothari et al. 2013, as Nuzzo et al. 2016 adapt it (BMC Bioinformatics 17:340).
 
 Within a tumour, a gene is an outlier when it is above the whisker of all genes in three measures: its
-expression, that over its median in the cohort, and the Mahalanobis distance of the two.
+expression, that over its median in the contrast, and the Mahalanobis distance of the two.
 """
 
 import numpy as np
 
-from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.rowwise import SortedRows, per_block
 from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.dataset import Dataset
@@ -16,17 +16,17 @@ SMALLEST_MEDIAN = 1.0  # A silent or centred gene would otherwise divide by near
 BATCH_VALUES = 1 << 24
 
 
-def kothari(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> Floats:
+def kothari(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> Floats:
     """Each feature's count of tumours in which it is an outlier. NaN where it has no value."""
 
     def median(rows: Ints, values: Floats) -> tuple[Floats]:
         return (SortedRows(values).quantile(0.5),)
 
-    (medians,) = per_block(dataset, cohort.samples, median, part(progress, 0, 0.1))
+    (medians,) = per_block(dataset, contrast.samples, median, part(progress, 0, 0.1))
     divisor = np.maximum(medians, SMALLEST_MEDIAN)
     counts = np.where(np.isnan(medians), np.nan, 0)
     # A tumour needs all its genes at once, so the dataset is read again for each batch of tumours.
-    batches = np.array_split(cohort.cases, -(-len(cohort.cases) * len(counts) // BATCH_VALUES))
+    batches = np.array_split(contrast.cases, -(-len(contrast.cases) * len(counts) // BATCH_VALUES))
     for done, samples in enumerate(batches):
         own = part(part(progress, 0.1, 1), done / len(batches), (done + 1) / len(batches))
         values = dataset.read(np.arange(len(counts)), samples, part(own, 0, 0.5))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kaosgui.analysis.cohort import Cohort
 from kaosgui.analysis.comparison.gti import gti
 from kaosgui.analysis.comparison.kothari import kothari
 from kaosgui.analysis.comparison.zodet import zodet
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.robust_z import RobustZ
 from kaosgui.analysis.rowwise import descending_ranks
 from kaosgui.arrays import Floats
@@ -20,7 +20,7 @@ SCORERS = {"gti": gti, "zodet": zodet, "kothari": kothari}
 class Rankings:
     """Keyed by copa_75, copa_90, copa_95, gti, zodet and kothari. NaN is a feature that a method cannot score."""
 
-    cohort: Cohort
+    contrast: Contrast
     scores: Mapping[str, Floats]
 
     @cached_property
@@ -32,5 +32,7 @@ class Rankings:
 def rank_genes(z: RobustZ, progress: Progress = silent) -> Rankings:
     scores = {f"copa_{percentile}": heights for percentile, heights in z.percentiles.items()}
     for at, (method, scorer) in enumerate(SCORERS.items()):
-        scores[method] = scorer(z.dataset, z.cohort, part(progress, at / len(SCORERS), (at + 1) / len(SCORERS)))
-    return Rankings(z.cohort, scores)
+        scores[method] = scorer(
+            z.dataset, z.contrast, part(progress, at / len(SCORERS), (at + 1) / len(SCORERS))
+        )
+    return Rankings(z.contrast, scores)

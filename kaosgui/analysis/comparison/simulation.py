@@ -10,8 +10,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from kaosgui.analysis.cohort import Cohort
 from kaosgui.analysis.comparison.rankings import rank_genes
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.kaos.groups import Groups
 from kaosgui.analysis.kaos.parameters import Detection, Parameters, ValueFilters
 from kaosgui.analysis.kaos.scan import scan
@@ -75,7 +75,7 @@ def simulate(parameters: Trials, progress: Progress = silent) -> Simulation:
     random = np.random.default_rng(parameters.simulation_seed)
     genes = texts(f"gene {at}" for at in range(GENES))
     samples = Samples(texts(f"sample {at}" for at in range(TUMOURS + NORMALS)))
-    cohort = Cohort(np.arange(TUMOURS), TUMOURS + np.arange(NORMALS))
+    contrast = Contrast(np.arange(TUMOURS), TUMOURS + np.arange(NORMALS))
     tumours = Groups.from_labels(texts(["tumour"] * TUMOURS + [""] * NORMALS))
     found = np.empty((parameters.repeats, len(OUTLYING), len(METHODS), len(TOPS)))
     for repeat in range(parameters.repeats):
@@ -86,7 +86,7 @@ def simulate(parameters: Trials, progress: Progress = silent) -> Simulation:
             values[:RAISED, :TUMOURS] += parameters.shift * chosen
             scale = Scale(values.sum(axis=0), 0.0, False)
             dataset = Dataset("simulated", Features(genes, genes), samples, ArrayValues(values), scale)
-            ranks = {"kaos": _kaos_ranks(dataset, tumours), **rank_genes(robust_z(dataset, cohort)).ranks}
+            ranks = {"kaos": _kaos_ranks(dataset, tumours), **rank_genes(robust_z(dataset, contrast)).ranks}
             for place, method in enumerate(METHODS):
                 # The raised genes are the first rows, so ties by row would flatter a method with many.
                 order = np.lexsort((random.random(GENES), ranks[method]))

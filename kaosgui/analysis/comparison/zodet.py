@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.rowwise import moments, per_block
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Dataset
@@ -13,14 +13,14 @@ from kaosgui.progress import Progress, silent
 CRITICAL_Z = NormalDist().inv_cdf(1 - 0.01 / 2)
 
 
-def zodet(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> Floats:
+def zodet(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> Floats:
     """Each feature's count of tumours at a two-sided p under 0.01. NaN where the normals do not vary."""
 
     def score(rows: Ints, values: Floats) -> tuple[Floats]:
-        tumours, normals = np.hsplit(values, [len(cohort.cases)])
+        tumours, normals = np.hsplit(values, [len(contrast.cases)])
         count, mean, squares = moments(normals)
         reach = CRITICAL_Z * np.sqrt(squares / np.maximum(count - 1, 1))
         outlying = np.count_nonzero(np.abs(tumours - mean[:, None]) > reach[:, None], axis=1)
         return (np.where(squares > 0, outlying, np.nan),)
 
-    return per_block(dataset, cohort.samples, score, progress)[0]
+    return per_block(dataset, contrast.samples, score, progress)[0]

@@ -15,10 +15,15 @@ def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
         return steps
     cutoff, least = outliers.parameters.cutoff, pairs.kept.least
     marks = outliers.marks(np.array([feature]))[0]
-    tumours, normals = (int(side.sum()) for side in np.split(marks, [len(outliers.z.cohort.cases)]))
+    tumours, normals = (int(side.sum()) for side in np.split(marks, [len(outliers.z.contrast.cases)]))
     steps += [
         Step("Robust z", f"{z:.2f}", f"above {cutoff:g}", z > cutoff),
-        Step("Outlying normals", f"{normals:,}", f"at most {filters.max_normals:,}", normals <= filters.max_normals),
+        Step(
+            "Outlying normals",
+            f"{normals:,}",
+            f"at most {filters.max_normals:,}",
+            normals <= filters.max_normals,
+        ),
         Step("Outlying tumours", f"{tumours:,}", f"at least {least:,}", tumours >= least),
     ]
     if feature in pairs.kept.features:

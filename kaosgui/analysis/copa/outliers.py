@@ -10,7 +10,7 @@ from kaosgui.analysis.robust_z import RobustZ
 from kaosgui.arrays import Bools, Ints
 from kaosgui.progress import Progress, silent
 
-Bits = NDArray[np.uint64]  # One bit a sample of the cohort, along the last axis.
+Bits = NDArray[np.uint64]  # One bit a sample of the contrast, along the last axis.
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,9 @@ class Kept:
     tumours: Ints  # The bits that are tumours'.
     least: int  # The count that a gene needed.
 
-    def tiles(self, max_overlap: int, lowest: int, progress: Progress) -> Iterator[tuple[slice, slice, Bools]]:
+    def tiles(
+        self, max_overlap: int, lowest: int, progress: Progress
+    ) -> Iterator[tuple[slice, slice, Bools]]:
         """Two runs of genes, and which of their pairs qualify. Tiles with no score of `lowest` are skipped."""
         total = len(self.features)
         for first in range(0, total, TILE):
@@ -54,7 +56,9 @@ class Kept:
         pairs = np.zeros(2 * self.counts.max(initial=0) + 1, np.int64)
         for rows, columns, qualifies in self.tiles(max_overlap, 0, progress):
             (row_counts, in_row), (column_counts, in_column) = self._levels(rows), self._levels(columns)
-            np.add.at(pairs, row_counts[:, None] + column_counts, (in_row @ qualifies @ in_column.T).astype(int))
+            np.add.at(
+                pairs, row_counts[:, None] + column_counts, (in_row @ qualifies @ in_column.T).astype(int)
+            )
         return pairs
 
     def _levels(self, genes: slice) -> tuple[Ints, NDArray[np.float32]]:
@@ -78,7 +82,9 @@ def keep_genes(outliers: Outliers, filters: PairFilters, is_case: Bools) -> Kept
             "Raise the cutoff or the count quantile."
         )
     kept = kept[np.argsort(-counts[kept], kind="stable")]
-    return Kept(outliers.features[kept], counts[kept], outliers.bits[kept] & cases, np.flatnonzero(is_case), least)
+    return Kept(
+        outliers.features[kept], counts[kept], outliers.bits[kept] & cases, np.flatnonzero(is_case), least
+    )
 
 
 def _quantile_rounded_up(tally: Ints, share: float) -> int:
@@ -191,8 +197,8 @@ class Pairs:
 
 def true_labels(outliers: Outliers) -> Bools:
     """Which of the cohort's samples are the cases."""
-    cohort = outliers.z.cohort
-    return np.arange(len(cohort.samples)) < len(cohort.cases)
+    contrast = outliers.z.contrast
+    return np.arange(len(contrast.samples)) < len(contrast.cases)
 
 
 def find_pairs(outliers: Outliers, filters: PairFilters, progress: Progress = silent) -> Pairs:

@@ -24,7 +24,9 @@ class PairFilters(Parameters, frozen=True):
 
     max_normals: Annotated[
         int,
-        Meta(title="Outlying normals", description="Drop genes with more outlying normals.", ge=0, le=100_000),
+        Meta(
+            title="Outlying normals", description="Drop genes with more outlying normals.", ge=0, le=100_000
+        ),
     ] = 0
     count_quantile: Annotated[
         float,

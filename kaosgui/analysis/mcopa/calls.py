@@ -30,7 +30,7 @@ def measure_tails(fences: Fences, parameters: Percentiles, progress: Progress = 
     shares = parameters.upper_percentile / 100, parameters.lower_percentile / 100
 
     def measure(_: Ints, values: Floats) -> tuple[Floats, ...]:
-        classes = map(SortedRows, np.hsplit(values, [len(fences.z.cohort.cases)]))
+        classes = map(SortedRows, np.hsplit(values, [len(fences.z.contrast.cases)]))
         return tuple(np.stack([ordered.quantile(share) for share in shares], axis=1) for ordered in classes)
 
     tumours, normals = np.full((2, *candidates.shape), np.nan)
@@ -80,7 +80,7 @@ class Calls:
         cells = self._cells.take(np.isin(self._cells.feature, distinct))
         profile = np.zeros((len(distinct), len(self.z.dataset.samples)), np.int8)
         profile[np.searchsorted(distinct, cells.feature), cells.sample] = cells.call
-        return profile[place][:, self.z.cohort.cases]
+        return profile[place][:, self.z.contrast.cases]
 
     def subtype_cells(self, samples: Ints, sides: Sides = "both") -> Cells:
         """The calls of the features that are outliers in these samples and in no other tumour."""

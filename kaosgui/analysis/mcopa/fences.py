@@ -49,7 +49,7 @@ class Fences:
 
 
 def find_fences(z: RobustZ, progress: Progress = silent) -> Fences:
-    cases = z.cohort.cases.astype(np.int32)
+    cases = z.contrast.cases.astype(np.int32)
 
     def measure(rows: Ints, values: Floats) -> tuple[np.ndarray, ...]:
         ordered = SortedRows(values[:, : len(cases)])

@@ -39,7 +39,10 @@ class FoldRule(Parameters, frozen=True):
 
     min_fold: Annotated[
         Annotated[float, Meta(ge=0, le=1000, extra={"start": 4})] | None,
-        Meta(title="Fold rule", description="The tumours' percentile must be over this many times the normals'."),
+        Meta(
+            title="Fold rule",
+            description="The tumours' percentile must be over this many times the normals'.",
+        ),
     ] = 4.0
 
 

@@ -97,7 +97,9 @@ class PerSample:
     fdr: Floats
 
 
-def sample_enrichment(pathways: Pathways, cells: Cells, samples: Ints, progress: Progress = silent) -> PerSample:
+def sample_enrichment(
+    pathways: Pathways, cells: Cells, samples: Ints, progress: Progress = silent
+) -> PerSample:
     """Test each of these samples' own genes."""
     if len(pathways) * len(samples) > MAX_TESTS:
         raise KaosError(
@@ -138,7 +140,9 @@ def _upper_tails(pathways: Pathways, drawn: int, overlap: Ints) -> Floats:
     size = sizes[:, None]
     inside = np.arange(min(drawn, sizes[-1]) + 1)
     possible = (inside <= size) & (drawn - inside <= total - size)
-    log_chance = log_choose(size, inside) + log_choose(total - size, drawn - inside) - log_choose(total, drawn)
+    log_chance = (
+        log_choose(size, inside) + log_choose(total - size, drawn - inside) - log_choose(total, drawn)
+    )
     chance = np.exp(log_chance, where=possible, out=np.zeros(possible.shape))
     tails = np.cumsum(chance[:, ::-1], axis=1)[:, ::-1]
     # Dividing by the whole makes the chance of a certain overlap exactly 1.

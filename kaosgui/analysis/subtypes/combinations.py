@@ -58,7 +58,9 @@ def compare(
         for at, method in enumerate(METHODS[:2]):
             found = cluster(points, method, parameters, len(known.names), part(own, at / 5, (at + 1) / 5))
             row[at] = known.adjusted_rand(found.clusters)
-        row[2:] = [known.adjusted_rand(found) for found in clues(points, ["ch", "silhouette"], part(own, 0.4, 1))]
+        row[2:] = [
+            known.adjusted_rand(found) for found in clues(points, ["ch", "silhouette"], part(own, 0.4, 1))
+        ]
 
     for at, selection in enumerate(SELECTIONS):
         own = part(progress, at / len(SELECTIONS), (at + 1) / len(SELECTIONS))

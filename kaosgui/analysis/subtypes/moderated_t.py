@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma, polygamma, stdtr
 
-from kaosgui.analysis.cohort import Cohort
+from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.fdr import benjamini_hochberg
 from kaosgui.analysis.rowwise import moments, per_block
 from kaosgui.arrays import Floats, Ints
@@ -20,7 +20,7 @@ VARIANCE_FLOOR = 1e-5  # As a share of the median variance. It keeps log(0) out 
 class ModeratedT:
     """One entry a feature: NaN where either class has no value."""
 
-    cohort: Cohort
+    contrast: Contrast
     log_fc: Floats
     t: Floats
     p: Floats
@@ -29,21 +29,23 @@ class ModeratedT:
     prior_variance: float
 
 
-def moderated_t(dataset: Dataset, cohort: Cohort, progress: Progress = silent) -> ModeratedT:
+def moderated_t(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> ModeratedT:
     def fit(rows: Ints, values: Floats) -> tuple[np.ndarray, ...]:
-        counts, means, squares = np.stack([moments(own) for own in np.hsplit(values, [len(cohort.cases)])], 1)
+        counts, means, squares = np.stack(
+            [moments(own) for own in np.hsplit(values, [len(contrast.cases)])], 1
+        )
         df = np.maximum(counts - 1, 0).sum(axis=0)
         weight = (1 / np.maximum(counts, 1)).sum(axis=0)
         return means[0] - means[1], squares.sum(axis=0) / np.maximum(df, 1), df, weight
 
-    log_fc, variance, df, weight = per_block(dataset, cohort.samples, fit, progress)
+    log_fc, variance, df, weight = per_block(dataset, contrast.samples, fit, progress)
     if not variance.any():
         raise KaosError("Differential expression needs values that vary among the tumours or the normals.")
     prior_df, prior_variance = _prior(variance[df > 0], df[df > 0])
     posterior = prior_variance + (variance - prior_variance) * df / np.maximum(df + prior_df, 1e-300)
     t = log_fc / np.sqrt(posterior * weight)
     p = 2 * stdtr(np.minimum(df + prior_df, df.sum()), -np.abs(t))
-    return ModeratedT(cohort, log_fc, t, p, benjamini_hochberg(p), prior_df, prior_variance)
+    return ModeratedT(contrast, log_fc, t, p, benjamini_hochberg(p), prior_df, prior_variance)
 
 
 def _prior(variance: Floats, df: Floats) -> tuple[float, float]:

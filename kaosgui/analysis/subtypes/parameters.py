@@ -15,7 +15,9 @@ class SelectionLimits(Parameters, frozen=True):
 
     max_adjusted_p: Annotated[
         float,
-        Meta(title="Adjusted p", description="Differential expression takes features below this.", ge=0, le=1),
+        Meta(
+            title="Adjusted p", description="Differential expression takes features below this.", ge=0, le=1
+        ),
     ] = 0.01
     most_variable: Annotated[
         int,
@@ -41,7 +43,9 @@ class SubtypeView(Parameters, frozen=True):
 
     select_by: Annotated[
         Literal[Selection, "kaos"],
-        Meta(title="Features", description="mCOPA, COPA, differential expression, variance or the KAOS table."),
+        Meta(
+            title="Features", description="mCOPA, COPA, differential expression, variance or the KAOS table."
+        ),
     ] = "mcopa"
     cluster_by: Annotated[
         Method,
@@ -49,7 +53,9 @@ class SubtypeView(Parameters, frozen=True):
     ] = "hierarchical"
     labels: Annotated[
         str,
-        Meta(title="Labels", description="The annotation column of known subtypes, to score clusters against."),
+        Meta(
+            title="Labels", description="The annotation column of known subtypes, to score clusters against."
+        ),
     ] = ""
     tumours_only: Annotated[
         bool,

@@ -26,7 +26,9 @@ class Points:
         return euclidean(self.values)
 
 
-def read_points(preparation: Preparation, features: Ints, samples: Ints, progress: Progress = silent) -> Points:
+def read_points(
+    preparation: Preparation, features: Ints, samples: Ints, progress: Progress = silent
+) -> Points:
     """Features and samples that the preparation dropped, or did not cover, are left out."""
     features = features[~np.isin(features, preparation.dropped_features)]
     samples = samples[np.isin(samples, preparation.samples)]

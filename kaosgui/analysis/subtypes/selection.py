@@ -34,7 +34,7 @@ class Selector:
         return np.sort(greatest[statistic[greatest] > 0])
 
     def _measure(self, selection: Selection, progress: Progress) -> Floats:
-        dataset, cohort = self.calls.z.dataset, self.calls.z.cohort
+        dataset, contrast = self.calls.z.dataset, self.calls.z.contrast
         if selection == "de":
-            return moderated_t(dataset, cohort, progress).adjusted_p
-        return per_block(dataset, cohort.samples, lambda _, values: (variances(values),), progress)[0]
+            return moderated_t(dataset, contrast, progress).adjusted_p
+        return per_block(dataset, contrast.samples, lambda _, values: (variances(values),), progress)[0]

@@ -35,7 +35,7 @@ class Classes(Parameters, frozen=True):
 
 
 @dataclass(frozen=True, eq=False)
-class Cohort:
+class Contrast:
     """Sample positions. Matrices of a cohort have the cases first and the controls after them."""
 
     cases: Ints
@@ -47,10 +47,12 @@ class Cohort:
         if not len(self.cases):
             raise KaosError("No tumour sample is chosen or left. This method compares tumours with normals.")
         if len(np.unique(self.samples)) < len(self.samples):
-            raise KaosError("A sample cannot be both a tumour and a normal. Choose different labels for them.")
+            raise KaosError(
+                "A sample cannot be both a tumour and a normal. Choose different labels for them."
+            )
 
     @classmethod
-    def choose(cls, samples: Samples, classes: Classes, kept: Bools | None = None) -> "Cohort":
+    def choose(cls, samples: Samples, classes: Classes, kept: Bools | None = None) -> "Contrast":
         """`kept` marks the samples that passed the sample filter."""
         if not classes.class_column:
             raise KaosError("Choose the annotation column that tells tumours from normals.")
@@ -71,8 +73,10 @@ class Cohort:
     def samples(self) -> Ints:
         return np.concatenate([self.cases, self.controls])
 
-    def within(self, samples: Ints) -> "Cohort":
-        return Cohort(self.cases[np.isin(self.cases, samples)], self.controls[np.isin(self.controls, samples)])
+    def within(self, samples: Ints) -> "Contrast":
+        return Contrast(
+            self.cases[np.isin(self.cases, samples)], self.controls[np.isin(self.controls, samples)]
+        )
 
     def column(self, sample: int) -> int | None:
         """The sample's place in `samples`, or None where it is neither a case nor a control."""
