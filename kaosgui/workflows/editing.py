@@ -1,0 +1,108 @@
+"""Change a stored dataset's defaults and annotation. Its values never change.
+
+Each edit returns a draft, so that several can be tried and then saved as one revision.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace as changed
+
+from kaosgui.arrays import Texts, texts
+from kaosgui.dataset import Dataset, Samples, find
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.progress import Progress, silent
+from kaosgui.store import Database
+
+
+def save(database: Database, draft: Dataset) -> Dataset:
+    """Raises EditConflict if someone else has changed the dataset since the draft was made."""
+    return database.update(
+        draft.name,
+        transform=draft.transform,
+        group_by=draft.group_by,
+        excluded=draft.excluded,
+        annotation=draft.samples.annotation,
+        report=draft.report,
+        if_revision=draft.revision,
+    )
+
+
+def add_column(
+    database: Database, dataset: Dataset, name: str, labels: Iterable[str], replace: bool = False
+) -> Dataset:
+    """Store a label for each sample. A transform or grouping in force in `dataset` is not stored with it."""
+    stored = changed(database.load(dataset.name), revision=dataset.revision)
+    name = name.strip()
+    if not name:
+        raise KaosError("An annotation column needs a name.")
+    draft = with_columns(stored, {name: texts(map(str, labels))}, replace)
+    return save(database, _noted(draft, f"Saved the column '{name}'."))
+
+
+def with_columns(dataset: Dataset, columns: Mapping[str, Texts], replace: bool = False) -> Dataset:
+    taken = [name for name in columns if name in dataset.samples.annotation]
+    if taken and not replace:
+        raise KaosError(
+            f"'{dataset.name}' already has the annotation {some(map(repr, taken))}. "
+            "Replace it, or use another name."
+        )
+    return changed(dataset, samples=Samples(dataset.samples.names, {**dataset.samples.annotation, **columns}))
+
+
+def without_column(dataset: Dataset, column: str) -> Dataset:
+    column = _column(dataset, column)
+    kept = {name: labels for name, labels in dataset.samples.annotation.items() if name != column}
+    group_by = "" if dataset.group_by == column else dataset.group_by
+    draft = changed(dataset, samples=Samples(dataset.samples.names, kept), group_by=group_by)
+    return _noted(draft, f"Removed the column '{column}'.")
+
+
+def relabelled(dataset: Dataset, column: str, new_labels: Mapping[str, str]) -> Dataset:
+    """Rename labels, all at once. Those given one name merge, and "" takes a label away."""
+    column = _column(dataset, column)
+    labels = dataset.samples.annotation[column]
+    renamed = {find(old, labels, f"{column} label"): new.strip() for old, new in new_labels.items()}
+    draft = with_columns(dataset, {column: texts(renamed.get(label, label) for label in labels)}, True)
+    changes = [f"'{old}' became '{new}'" for old, new in renamed.items() if old != new]
+    return _noted(draft, f"In '{column}', {', '.join(changes)}.") if changes else dataset
+
+
+def with_sample_labels(dataset: Dataset, column: str, by_sample: Mapping[str, str]) -> Dataset:
+    """Give some samples another label."""
+    column = _column(dataset, column)
+    labels = dataset.samples.annotation[column].copy()
+    changes = []
+    for sample, label in by_sample.items():
+        at, label = dataset.samples.position(sample), label.strip()
+        if label != labels[at]:
+            changes.append(f"{dataset.samples.names[at]} went from '{labels[at]}' to '{label}'")
+            labels[at] = label
+    draft = with_columns(dataset, {column: labels}, True)
+    return _noted(draft, f"In '{column}', {some(changes, 20)}.") if changes else dataset
+
+
+def leaving_out(dataset: Dataset, samples: Iterable[str] = (), bring_back: Iterable[str] = ()) -> Dataset:
+    names = dataset.samples.names.tolist()
+    known = set(names)
+
+    def found(wanted: Iterable[str]) -> set[str]:
+        return {name if name in known else find(name, names, "sample") for name in wanted}
+
+    excluded = (set(dataset.excluded) - found(bring_back)) | found(samples)
+    if excluded == known:
+        raise KaosError(f"That would leave out all {counted(len(names), 'sample')} of '{dataset.name}'.")
+    return changed(dataset, excluded=tuple(name for name in names if name in excluded))
+
+
+def copy(
+    dataset: Dataset, target: Database, name: str = "", replace: bool = False, progress: Progress = silent
+) -> Dataset:
+    return target.add(changed(dataset, name=name or dataset.name), progress, replace)
+
+
+def _column(dataset: Dataset, column: str) -> str:
+    return find(column, dataset.samples.annotation, "annotation column")
+
+
+def _noted(dataset: Dataset, sentence: str) -> Dataset:
+    """The report also records how the annotation came to differ from its file."""
+    return changed(dataset, report=f"{dataset.report.rstrip()}\nLater: {sentence}".lstrip())
