@@ -31,27 +31,28 @@ USUAL_SHARE = 0.02  # Rarity is 0 for a gene that is a clear outlier in this sha
 
 class Term(NamedTuple):
     weight: float
-    up: str  # The title in each direction.
-    down: str
+    title: str
+    merit: str  # What earns its points, as a clause. {high} and {above} turn with the direction.
 
 
 TERMS = {
-    "cohort": Term(1, "Above the whole cohort", "Below the whole cohort"),
-    "tissue": Term(0.25, "Above its own tissue", "Below its own tissue"),
-    "level": Term(0.1, "Strongly expressed", "Weakly expressed"),
-    "rarity": Term(0.2, "Rarely an outlier", "Rarely an outlier"),
-    "neighbours": Term(2, "Neighbours are high too", "Neighbours are low too"),
-    "arm": Term(0.75, "Rest of the arm is not high", "Rest of the arm is not low"),
-    "genome": Term(0.75, "Genome looks rearranged", "Genome looks rearranged"),
+    "cohort": Term(1, "Against cohort", "it lies far {above} the rest of the cohort"),
+    "tissue": Term(0.25, "Against tissue", "it lies far {above} its own tissue"),
+    "level": Term(0.1, "Level", "its expression is {high} beside a typical gene's"),
+    "rarity": Term(0.2, "Rarity", "the gene is rarely an outlier"),
+    "neighbours": Term(2, "Neighbours", "its neighbours are {high} too"),
+    "arm": Term(0.75, "Rest of arm", "the rest of its chromosome arm is not {high}"),
+    "genome": Term(0.75, "Uneven genome", "the sample's genome looks rearranged"),
 }
+_WORDS = {"up": {"high": "high", "above": "above"}, "down": {"high": "low", "above": "below"}}
 
 
 @dataclass(frozen=True)
 class Part:
     """One term of one candidate's score. Points below 0 count against it."""
 
-    name: str
     title: str
+    merit: str
     points: float
 
 
@@ -66,9 +67,9 @@ class Priority:
 
     def parts(self, candidate: int) -> tuple[Part, ...]:
         """They add up to the candidate's score."""
-        up = self.candidates.detection.direction == "up"
+        words = _WORDS[self.candidates.detection.direction]
         return tuple(
-            Part(name, term.up if up else term.down, float(self.points[name][candidate]))
+            Part(term.title, term.merit.format(**words), float(self.points[name][candidate]))
             for name, term in TERMS.items()
         )
 

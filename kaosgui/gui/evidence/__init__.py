@@ -1,0 +1,1 @@
+"""The evidence on an outlier, and why a value was not called."""
