@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, QueuePool, create_engine, false, func, select
+from sqlalchemy.exc import DBAPIError
 
 from kaosgui import files
 from kaosgui.errors import KaosError
@@ -46,7 +47,12 @@ class Link(ABC):
     def connected(self) -> Iterator[Connection]:
         try:
             with faults.explained(self.location), self.engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                except DBAPIError:
+                    # After a COMMIT that failed, SQLite would keep its lock and shut everyone out.
+                    connection.invalidate()
+                    raise
         finally:
             # A dataset may outlive its `with Database()` block, and must then leave nothing open.
             if self.closed:

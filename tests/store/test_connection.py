@@ -21,6 +21,8 @@ PASSWORD = "hush@β:/?#hush"
 
 
 class MemoryKeyring(null.Keyring):
+    priority = 5
+
     def __init__(self):
         self.kept = {}
 
@@ -37,7 +39,6 @@ class MemoryKeyring(null.Keyring):
 @pytest.fixture
 def system_keyring(monkeypatch):
     backend = MemoryKeyring()
-    backend.priority = 5
     monkeypatch.setattr(keyring, "get_keyring", lambda: backend)
     return backend
 
