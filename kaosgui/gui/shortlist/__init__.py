@@ -1,0 +1,1 @@
+"""The Shortlist workspace, and the stars that every workspace shares."""
