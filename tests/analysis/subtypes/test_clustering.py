@@ -1,0 +1,142 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+from sklearn.metrics import calinski_harabasz_score, silhouette_score
+
+from kaosgui.analysis.subtypes import clues
+from kaosgui.analysis.subtypes.clustering import cluster
+from kaosgui.analysis.subtypes.hierarchical import dendrogram
+from kaosgui.analysis.subtypes.parameters import Partitioning
+from kaosgui.analysis.subtypes.points import Points
+from kaosgui.errors import KaosError
+from kaosgui.progress import Cancelled
+from tests.support import shared
+
+METHODS = ["kmeans", "pam", "clues_ch", "clues_silhouette", "hierarchical"]
+seeds = st.integers(0, 10_000)
+
+
+def points(values):
+    values = np.asarray(values, float)
+    return Points(np.arange(values.shape[1]), np.arange(len(values)), values)
+
+
+def noise(seed, *shape):
+    return np.random.default_rng(seed).normal(size=shape)
+
+
+def partition(labels):
+    return pd.factorize(np.asarray(labels))[0].tolist()
+
+
+def planted():
+    truth = np.repeat([1, 2, 3], [30, 20, 15])
+    return points(10 * noise(0, 4, 25)[truth] + noise(1, len(truth), 25)), truth
+
+
+@pytest.mark.parametrize("case", range(1, 13))
+@pytest.mark.parametrize(("method", "ending"), [("clues_ch", "CH"), ("clues_silhouette", "sil")])
+def test_clues_gives_rs_partition(case, method, ending):
+    values = np.loadtxt(shared(f"reference/clues/clues_{case}.txt"))
+    theirs = np.loadtxt(shared(f"reference/clues/clues_{case}_{ending}.txt"))
+    assert partition(cluster(points(values), method, Partitioning()).clusters) == partition(theirs)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_planted_clusters_are_found_and_numbered_by_size(method):
+    cloud, truth = planted()
+    assert cluster(cloud, method, Partitioning(), labels=3).clusters.tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_can_be_cancelled(method):
+    def stop(done):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        cluster(planted()[0], method, Partitioning(clusters=3), progress=stop)
+
+
+@given(seeds)
+def test_clues_indexes_are_scikit_learns(seed):
+    values, clusters = noise(seed, 20, 4), np.random.default_rng(seed).permutation(20) % 3
+    assert clues._silhouette(points(values), clusters) == pytest.approx(silhouette_score(values, clusters))
+    ours = clues._calinski_harabasz(points(values), clusters)
+    assert ours == pytest.approx(calinski_harabasz_score(values, clusters))
+
+
+@given(seeds, st.integers(4, 30), st.integers(1, 3))
+def test_clues_labels_every_sample_of_small_tied_data(seed, size, features):
+    cloud = points(np.random.default_rng(seed).integers(0, 3, (size, features)))
+    for found in clues.clues(cloud, ["ch", "silhouette"]):
+        assert len(found) == size
+        assert set(found) == set(range(found.max() + 1))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_kmeans_finds_the_best_of_all_splits(seed):
+    values = noise(seed, 9, 30)
+
+    def squares(labels):
+        return sum(
+            ((values[labels == own] - values[labels == own].mean(0)) ** 2).sum() for own in set(labels)
+        )
+
+    best = min(squares(np.array([0, *rest])) for rest in itertools.product([0, 1], repeat=8))
+    assert squares(cluster(points(values), "kmeans", Partitioning(clusters=2)).clusters) == pytest.approx(
+        best
+    )
+
+
+@given(seeds, st.integers(2, 3))
+def test_pam_is_build_and_then_the_best_swap(seed, count):
+    values = noise(seed, 30, 2)  # With fewer, a cluster of two has two equally good medoids.
+    apart = cdist(values, values)
+
+    def loss(medoids):
+        return round(apart[medoids].min(axis=0).sum(), 9)
+
+    medoids = []
+    for _ in range(count):
+        medoids = min(([*medoids, new] for new in range(30)), key=loss)
+    while True:
+        swaps = ([*medoids[:at], new, *medoids[at + 1 :]] for at in range(count) for new in range(30))
+        if loss(best := min(swaps, key=loss)) >= loss(medoids):
+            break
+        medoids = best
+    found = cluster(points(values), "pam", Partitioning(clusters=count)).clusters
+    ours = sum(apart[np.ix_(found == own, found == own)].sum(axis=0).min() for own in set(found))
+    assert ours == pytest.approx(loss(medoids))
+
+
+@pytest.mark.parametrize("rows", [2, 17, 300])
+def test_dendrogram_is_average_linkage_on_correlation(rows):
+    values = noise(rows, rows, 12) + 100
+    ours, theirs = dendrogram(values), hierarchy.linkage(values, "average", "correlation")
+    np.testing.assert_allclose(ours.merges, theirs, atol=1e-9)
+    assert partition(ours.cut(2)) == partition(hierarchy.fcluster(theirs, 2, "maxclust"))
+
+
+def test_identical_and_constant_samples_are_cut_into_as_many_clusters_as_asked():
+    values = np.vstack([np.tile([1, 2, 3], (3, 1)), np.zeros((2, 3)), [[3, 1, 2]]])
+    assert len(set(dendrogram(values).cut(5))) == 5
+
+
+@pytest.mark.parametrize(
+    ("values", "method", "count", "message"),
+    [
+        (noise(0, 8, 3), "kmeans", None, "Give the number of clusters"),
+        (np.ones((8, 3)), "pam", 2, "1 distinct sample"),
+        (noise(0, 8, 1), "hierarchical", 2, "at least two features"),
+        (np.zeros((3001, 1)), "clues_ch", None, "at most 3,000 samples"),
+    ],
+)
+def test_what_cannot_be_clustered_is_explained(values, method, count, message):
+    with pytest.raises(KaosError, match=message):
+        cluster(points(values), method, Partitioning(clusters=count))
