@@ -12,10 +12,28 @@ from kaosgui.errors import KaosError
 # name: the function that adds its flags and returns its runner, and its help.
 # Only the one asked for is imported, so that no command pays for the others' libraries.
 COMMANDS = {
+    "import": ("importing:import_command", "Store a matrix and its annotation as a dataset"),
+    "import-sql": ("editing:import_sql_command", "Store the rows of an SQL table or query as a dataset"),
+    "download": ("public:download_command", "Fetch a public dataset and store it"),
     "list": ("datasets:list_command", "List the datasets in the database"),
     "export": ("datasets:export_command", "Print a dataset's stored matrix or its annotation"),
+    "report": ("editing:report_command", "Print what a dataset's import found and did"),
+    "edit": ("editing:edit_command", "Change a dataset's defaults, labels or annotation"),
+    "rename": ("editing:rename_command", "Give a dataset another name"),
+    "copy": ("editing:copy_command", "Copy a dataset to another database"),
+    "delete": ("editing:delete_command", "Delete a dataset"),
     "search": ("outliers:search_command", "Find the samples in which a gene is switched on or lost"),
     "figure": ("figure:figure_command", "Save the figure of a gene"),
+    "explain": ("explain:explain_command", "Say why a gene was or was not called in a sample"),
+    "sample": ("sample:sample_command", "List one sample's outliers, or judge new samples"),
+    "star": ("shortlist:star_command", "Put an outlier on the shortlist, or take it off"),
+    "shortlist": ("shortlist:shortlist_command", "List the starred outliers"),
+    "pdf": ("shortlist:report_command", "Save a report or a folder of figures, with a figure a hit"),
+    "copa": ("copa:copa_command", "Find pairs of genes that are outliers in different tumours"),
+    "mcopa": ("mcopa:mcopa_command", "Find genes that are up or down in some tumours and no normal"),
+    "subtypes": ("subtypes:subtypes_command", "Cluster samples on selected genes, and score the clusters"),
+    "compare": ("comparison:compare_command", "Rank genes by COPA, GTI, ZODET and Kothari's method"),
+    "simulate": ("comparison:simulate_command", "Rerun the simulation of the KAOS paper"),
 }
 
 

@@ -37,7 +37,7 @@ QPushButton[role="dropdown"] {{
 }}
 QPushButton[role="menu"] {{ padding-right: 22px; }}
 QPushButton::menu-indicator {{
-    image: url("{down}"); width: 12px; subcontrol-position: right center; right: 6px;
+    image: url("{down}"); width: 13px; height: 13px; subcontrol-position: right center; right: 5px;
 }}
 QComboBox::drop-down {{ border: none; width: 22px; }}
 QComboBox::down-arrow {{ image: url("{down}"); width: 13px; height: 13px; }}
@@ -55,6 +55,20 @@ QTabBar::tab {{ padding: 8px 14px; color: {muted}; border: none; border-bottom: 
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {link}; }}
 QTabBar::tab:selected:focus {{ background: {hover}; }}
+QWidget[role="strip"] {{ background: {paper}; border-bottom: 1px solid {line}; }}
+QTabBar[role="views"]::tab {{ padding: 4px 11px; margin-right: 2px; border: none; border-radius: 4px; }}
+QTabBar[role="views"]::tab:selected {{ background: {selected}; }}
+QTabBar[role="views"]::tab:selected:focus {{ color: {link}; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 3px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {disabled}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QAbstractScrollArea::corner {{ border: none; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTableView {{ border: none; selection-background-color: {selected}; selection-color: {ink}; }}
 QTableView::item {{ padding: 0 4px; }}

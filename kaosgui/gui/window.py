@@ -26,6 +26,11 @@ from kaosgui.workflows.examples import add_examples_if_empty
 # By tab. Each is imported and built when first shown, so that the window opens at once.
 WORKSPACES = {
     "Outliers": "outliers.workspace:OutliersWorkspace",
+    "Gene pairs": "pairs.workspace:PairsWorkspace",
+    "Up and down": "updown.workspace:UpDownWorkspace",
+    "Subtypes": "subtypes.workspace:SubtypesWorkspace",
+    "Sample": "sample.workspace:SampleWorkspace",
+    "Shortlist": "shortlist.workspace:ShortlistWorkspace",
 }
 
 

@@ -8,7 +8,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, inspect, structs
 
+from kaosgui.analysis.contrast import Classes
+from kaosgui.analysis.copa.parameters import Cutoff, PairFilters, PairView, Shuffles
 from kaosgui.analysis.kaos.parameters import Detection, Parameters, ValueFilters, ViewFilters
+from kaosgui.analysis.mcopa.parameters import CallView, FoldRule, Gaps, Percentiles
+from kaosgui.analysis.sample.parameters import SampleView
+from kaosgui.analysis.subtypes.parameters import Partitioning, SelectionLimits, SubtypeView
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError
 from kaosgui.transforms import Transform
@@ -36,22 +41,34 @@ class CohortChoice(Parameters, frozen=True):
     ] = None
     group_by: Annotated[
         str | None,
-        Meta(title="Group by", description="The annotation column whose labels are the tissues."),
+        Meta(
+            title="Group by",
+            description="The annotation column whose labels are the tissues.",
+            extra={"names": "column", "unset": "One group"},
+        ),
     ] = None
     sample_filter: Annotated[
         tuple[str, ...],
-        Meta(title="Samples", description="Keep samples by annotation: COLUMN=VALUE or COLUMN!=VALUE."),
+        Meta(title="Sample filter", description="Keep samples by annotation: COLUMN=VALUE or COLUMN!=VALUE."),
     ] = ()
     excluded: Annotated[
         tuple[str, ...] | None,
-        Meta(title="Left out", description="Samples to leave out, by name.", extra={"flag": "--exclude"}),
+        Meta(
+            title="Left out",
+            description="Samples to leave out, by name.",
+            extra={"flag": "--exclude", "names": "sample"},
+        ),
     ] = None
 
 
 class GeneChoice(Parameters, frozen=True):
     gene_set: Annotated[
         Literal["all", "kinases"] | tuple[str, ...],
-        Meta(title="Gene set", description="Search all genes, the protein kinases, or your own list."),
+        Meta(
+            title="Gene set",
+            description="Search all genes, the protein kinases, or your own list.",
+            extra={"names": "gene set", "captions": {"all": "All genes"}},
+        ),
     ] = "all"
     exact_symbols: Annotated[
         bool,
@@ -65,7 +82,7 @@ class Display(Parameters, frozen=True):
         Meta(
             title="Annotation",
             description="Annotation columns to show in the table.",
-            extra={"flag": "--column"},
+            extra={"flag": "--column", "names": "column"},
         ),
     ] = ()
 
@@ -77,6 +94,19 @@ class Criteria(Parameters, frozen=True):
     values: ValueFilters = ValueFilters()
     view: ViewFilters = ViewFilters()
     display: Display = Display()
+    classes: Classes = Classes()
+    copa_cutoff: Cutoff = Cutoff()
+    pair_filters: PairFilters = PairFilters()
+    pair_view: PairView = PairView()
+    shuffles: Shuffles = Shuffles()
+    gaps: Gaps = Gaps()
+    percentiles: Percentiles = Percentiles()
+    fold_rule: FoldRule = FoldRule()
+    call_view: CallView = CallView()
+    selection: SelectionLimits = SelectionLimits()
+    partitioning: Partitioning = Partitioning()
+    subtype_view: SubtypeView = SubtypeView()
+    sample_view: SampleView = SampleView()
 
     def get(self, name: str) -> Any:
         return getattr(getattr(self, declared()[name].section), name)
@@ -122,6 +152,11 @@ class Criterion:
             return msgspec.convert(value, self.annotation)
         except msgspec.ValidationError:
             raise KaosError(f"{self.title} ({self.name}) must be {self.allowed}, not {value!r}.") from None
+
+    @property
+    def names(self) -> str:
+        """What its value names in a dataset: a column, label, tissue, sample, gene or gene set; or nothing."""
+        return self.extra.get("names", "")
 
     @property
     def allowed(self) -> str:

@@ -1,19 +1,17 @@
-"""Criteria as versioned JSON, and fitting them to the dataset on which they are reloaded."""
+"""Criteria as versioned JSON, and reloading them on a dataset that may have changed."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from kaosgui.analysis.kaos.parameters import Parameters
-from kaosgui.dataset import Dataset, find
-from kaosgui.errors import KaosError, some
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError
 from kaosgui.files import explained, saving
 from kaosgui.transforms import Transform
-from kaosgui.workflows.cohort import make_cohort, parse_rule
-from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria, declared
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria
+from kaosgui.workflows.fitting import fit
 
 FORMAT = "kaos-criteria"
 VERSION = 1
@@ -99,36 +97,3 @@ def reload(saved: Saved, dataset: Dataset) -> tuple[Criteria, list[str]]:
     # What equals the dataset's default is no override, and follows the dataset again.
     same = [name for name in DATASET_DEFAULTS if criteria.get(name) == getattr(dataset, name)]
     return criteria.reset(*same), notes + absent
-
-
-def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
-    """The criteria less the genes, tissues, samples and columns that the dataset lacks, with notes."""
-    notes = []
-
-    def prune(name: str, check: Callable[[Any], object]) -> None:
-        nonlocal criteria
-        value = criteria.get(name)
-        kept, absent = [], []
-        for item in value if isinstance(value, tuple) else filter(None, [value]):
-            try:
-                check(item)
-                kept.append(item)
-            except KaosError:
-                absent.append(item)
-        if absent:
-            notes.append(
-                f"{declared()[name].title}: this dataset has no {some(absent)}, so that was dropped."
-            )
-            criteria = criteria.changed(**{name: kept}) if kept else criteria.reset(name)
-
-    samples = dataset.samples
-    names = dict.fromkeys(samples.names)
-    prune("group_by", samples.column)
-    prune("columns", samples.column)
-    prune("sample_filter", lambda term: parse_rule(term, samples))
-    prune("excluded", lambda name: name in names or find(name, (), "sample"))
-    prune("sample", samples.position)
-    cohort = make_cohort(dataset, criteria.cohort)
-    prune("tissue", cohort.group)
-    prune("gene", lambda gene: cohort.features(gene, criteria.genes.exact_symbols))
-    return criteria, notes

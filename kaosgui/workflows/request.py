@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kaosgui.dataset import Dataset
-from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.criteria import Criteria, declared
 from kaosgui.workflows.criteria_file import from_json, read_criteria, reload
 from kaosgui.workflows.datasets import DatabaseLike, opened
 from kaosgui.workflows.session import Session
@@ -48,13 +48,14 @@ def requested(
     elif isinstance(criteria, str | Path):
         criteria, notes = reload(read_criteria(Path(criteria)), session.dataset)
     settings = dict(settings or {})
-    if isinstance(settings.get("gene_set"), str | Path):
-        settings["gene_set"] = _gene_set(settings["gene_set"])
+    for name, criterion in declared().items():
+        if criterion.names == "gene set" and isinstance(settings.get(name), str | Path):
+            settings[name] = _gene_set(settings[name], criterion.choices)
     yield Request(session, (criteria or Criteria()).changed(**settings), notes)
 
 
-def _gene_set(name: str | Path) -> str | tuple[str, ...]:
-    if isinstance(name, str) and name.lower() in ("all", "kinases"):
+def _gene_set(name: str | Path, bundled: tuple[str, ...]) -> str | tuple[str, ...]:
+    if isinstance(name, str) and name.lower() in bundled:
         return name.lower()
     from kaosgui.formats.gene_sets import read_gene_list
 

@@ -25,7 +25,7 @@ class Detection(Parameters, frozen=True):
         Meta(
             title="Direction",
             description="Up finds genes switched on; down finds genes lost.",
-            extra={"captions": {"up": "Up: switched on", "down": "Down: lost"}},
+            extra={"captions": {"up": "Up (on)", "down": "Down (lost)"}},
         ),
     ] = "up"
     test: Annotated[
@@ -76,13 +76,19 @@ class ViewFilters(Parameters, frozen=True):
 
     gene: Annotated[
         str,
-        Meta(title="Gene", description="Show one gene, or several with commas between. Aliases work."),
+        Meta(
+            title="Gene",
+            description="Show one gene, or several with commas between. Aliases work.",
+            extra={"names": "gene"},
+        ),
     ] = ""
     tissue: Annotated[
         tuple[str, ...],
-        Meta(title="Tissue", description="Show only these tissues."),
+        Meta(title="Tissue", description="Show only these tissues.", extra={"names": "tissue"}),
     ] = ()
-    sample: Annotated[str, Meta(title="Sample", description="Show only this sample.")] = ""
+    sample: Annotated[
+        str, Meta(title="Sample", description="Show only this sample.", extra={"names": "sample"})
+    ] = ""
     max_rank: Annotated[
         Annotated[int, Meta(ge=1, le=1_000_000, extra={"start": DEFAULT_MAX_RANK})]
         | Literal["default"]

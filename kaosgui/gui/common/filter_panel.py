@@ -1,6 +1,6 @@
 """The panel of criteria at the left of a workspace."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
@@ -14,27 +14,33 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kaosgui.gui.common.controls import make_control
+from kaosgui.gui.common.controls import control_for
 from kaosgui.gui.common.controls.base import Control
 from kaosgui.gui.common.labels import styled_label
 from kaosgui.gui.common.state import State
+from kaosgui.workflows.criteria import declared
 
 
 class FilterPanel(QFrame):
-    def __init__(self, state: State, sections: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, state: State, sections: Mapping[str, Sequence[str]], own_controls: Mapping[str, type[Control]]
+    ) -> None:
         """`sections` has the names of criteria under each heading."""
         super().__init__()
         self.setProperty("role", "panel")
         self._state = state
         self.controls: dict[str, Control] = {}
+        self._headings: list[tuple[QWidget, Sequence[str]]] = []
         rows = QWidget()
         column = QVBoxLayout(rows)
         column.setContentsMargins(12, 0, 2, 4)
         column.setSpacing(3)
         for heading, names in sections.items():
-            column.addWidget(styled_label("heading", heading.upper()))
+            self._headings.append((styled_label("heading", heading.upper()), names))
+            column.addWidget(self._headings[-1][0])
             for name in names:
-                self.controls[name] = make_control(state, name)
+                criterion = declared()[name]
+                self.controls[name] = (own_controls.get(name) or control_for(criterion))(state, criterion)
                 column.addWidget(self.controls[name])
         column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
@@ -68,6 +74,13 @@ class FilterPanel(QFrame):
     def refresh(self) -> None:
         for control in self.controls.values():
             control.refresh()
+
+    def hide_controls(self, hidden: Container[str]) -> None:
+        """Shows all others."""
+        for name, control in self.controls.items():
+            control.setVisible(name not in hidden)
+        for heading, names in self._headings:
+            heading.setVisible(any(name not in hidden for name in names))
 
     def reset(self) -> None:
         self._state.set_criteria(self._state.criteria.reset(*self.controls))

@@ -13,8 +13,9 @@ from kaosgui.gui.common.jobs import Job
 from kaosgui.progress import Progress
 from kaosgui.store import Database, PasswordNeeded, Summary
 from kaosgui.workflows.cohort import Cohort
-from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria
-from kaosgui.workflows.criteria_file import Saved, fit, reload
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria, declared
+from kaosgui.workflows.criteria_file import Saved, reload
+from kaosgui.workflows.fitting import fit
 from kaosgui.workflows.session import Session
 
 Opened = tuple[Database, list[Summary], Session | None, Criteria, list[str]]
@@ -43,12 +44,21 @@ class State(QObject):
         return self.session.cohort(self.criteria) if self.session else None
 
     def change(self, **settings: Any) -> None:
-        self.set_criteria(self.criteria.changed(**settings))
+        """Choosing another column also drops the labels that were chosen from the last."""
+        moved = [name for name, value in settings.items() if value != self.criteria.get(name)]
+        stale = [name for name, criterion in declared().items() if criterion.extra.get("of") in moved]
+        self.set_criteria(self.criteria.reset(*stale).changed(**settings))
 
     def set_criteria(self, criteria: Criteria) -> None:
         if self.session and criteria.cohort != self.criteria.cohort:
             present = set(self.session.cohort(criteria).groups.names)
-            criteria = criteria.changed(tissue=[name for name in criteria.view.tissue if name in present])
+            for name, criterion in declared().items():
+                if criterion.names == "tissue":
+                    value = criteria.get(name)
+                    if criterion.is_list:
+                        criteria = criteria.changed(**{name: [each for each in value if each in present]})
+                    elif value not in present:
+                        criteria = criteria.reset(name)
         if criteria != self.criteria:
             self.criteria = criteria
             self.changed.emit()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QWidge
 from kaosgui.errors import KaosError
 from kaosgui.figures.spec import Figure
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.controls.base import Control
 from kaosgui.gui.common.controls.names import GeneControl
 from kaosgui.gui.common.empty_state import Offer
 from kaosgui.gui.common.filter_panel import FilterPanel
@@ -26,9 +27,10 @@ Result = TypeVar("Result")
 
 
 class Workspace(QWidget, Generic[Result]):
-    """A subclass lays out its views in `build`, and gives `analyse`, `show_result` and `show_nothing`."""
+    """A subclass lays out its views in `build`, and gives `analysis`, `show_result` and `show_nothing`."""
 
     sections: ClassVar[Mapping[str, Sequence[str]]]  # The panel's headings and criteria.
+    own_controls: ClassVar[Mapping[str, type[Control]]] = {}  # By criterion, in place of the usual.
     working: ClassVar[str]  # What the status bar says meanwhile.
 
     reported = Signal()  # `status` and `notes` changed.
@@ -43,7 +45,7 @@ class Workspace(QWidget, Generic[Result]):
         self._shown_key: Hashable = None
         self._job = Job(self, self.working)
         self._job.cancelled.connect(self._cancelled)
-        self.panel = FilterPanel(state, self.sections)
+        self.panel = FilterPanel(state, self.sections, self.own_controls)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -54,9 +56,8 @@ class Workspace(QWidget, Generic[Result]):
     def build(self) -> QWidget:
         raise NotImplementedError
 
-    @staticmethod
-    def analyse(session: Session, criteria: Criteria, progress: Progress) -> Result:
-        """Runs in a worker."""
+    def analysis(self) -> Callable[[Session, Criteria, Progress], Result]:
+        """What runs in a worker."""
         raise NotImplementedError
 
     def show_result(self, result: Result) -> None:
@@ -99,7 +100,7 @@ class Workspace(QWidget, Generic[Result]):
         waiting = None if key is None or key == self._shown_key else (session, key)
         if waiting or self.result is None:
             self._clear(f"{self.working}…")
-        analyse = self.analyse
+        analyse = self.analysis()
         self._job.start(
             lambda progress: analyse(session, criteria, progress),
             lambda result: self._finished(result, key),

@@ -52,9 +52,8 @@ class OutliersWorkspace(Workspace[Search]):
         )
         return content
 
-    @staticmethod
-    def analyse(session: Session, criteria: Criteria, progress: Progress) -> Search:
-        return search(session, criteria, progress)
+    def analysis(self) -> Callable[[Session, Criteria, Progress], Search]:
+        return search
 
     def costly_part(self, criteria: Criteria) -> Hashable:
         return scan_key(criteria)

@@ -1,11 +1,16 @@
 """Results as a script receives them."""
 
 import warnings
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from kaosgui.figures.export import save_figure
+from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS
+from kaosgui.progress import silent
 from kaosgui.table import Table
-from kaosgui.workflows.request import Request
+from kaosgui.workflows.listing import Lister
+from kaosgui.workflows.request import DatasetLike, Request, requested
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,3 +23,16 @@ def frame(table: Table, request: Request, notes: Iterable[str] = ()) -> "pd.Data
     result = table.to_pandas()
     result.attrs["notes"] = [*request.notes, *notes]
     return result
+
+
+def listed(lister: Lister, dataset: DatasetLike, options: Mapping[str, Any]) -> "pd.DataFrame":
+    """`options` are criteria by name, and those that every analysis takes: see this package's docstring."""
+    settings = dict(options)
+    source = [settings.pop(name, None) for name in ("db", "criteria", "saved_search")]
+    path, row = settings.pop("figure", None), settings.pop("row", 0)
+    size, overwrite = settings.pop("size", PRESETS[DEFAULT_PRESET]), settings.pop("overwrite", False)
+    with requested(dataset, source[0], source[1], source[2], settings) as request:
+        listing = lister(request.session, request.criteria, silent)
+        if path:
+            save_figure(listing.figure_of(row), Path(path), size, overwrite)
+    return frame(listing.table, request, listing.remarks)

@@ -5,8 +5,10 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from kaosgui.gui.common.controls.base import Control, fill
+from kaosgui.gui.common.controls.offers import offers, unset_caption
 from kaosgui.gui.common.labels import named
 from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.fitting import column_in_force
 
 
 class SwitchControl(Control):
@@ -27,17 +29,30 @@ class ChoiceControl(Control):
         self.combo.activated.connect(self._picked)
         self.place(self.combo)
 
+    @property
+    def captions(self) -> dict[Any, str]:
+        given = self.criterion.extra.get("captions", {})
+        return {choice: given.get(choice, str(choice).capitalize()) for choice in self.criterion.choices}
+
     def show_value(self, value: Any, cohort: Cohort) -> None:
-        captions = self.criterion.extra.get("captions", {})
-        fill(self.combo, {c: captions.get(c, str(c).capitalize()) for c in self.criterion.choices}, value)
+        fill(self.combo, self.captions, value)
 
     def _picked(self) -> None:
         self.commit(self.combo.currentData())
 
 
 class ColumnControl(ChoiceControl):
-    """The grouping: an annotation column, or none."""
+    """An annotation column, or none."""
 
     def show_value(self, value: Any, cohort: Cohort) -> None:
-        columns = {name: name for name in cohort.dataset.samples.annotation}
-        fill(self.combo, {"": "One group"} | columns, cohort.dataset.group_by)
+        criterion, criteria = self.criterion, self.state.criteria
+        items = {"": unset_caption(criterion)} | offers(criterion, criteria, cohort)
+        fill(self.combo, items, column_in_force(criterion.name, criteria, cohort.dataset))
+
+
+class LabelControl(ChoiceControl):
+    """One label or tissue, or none."""
+
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        items = {"": unset_caption(self.criterion)} | offers(self.criterion, self.state.criteria, cohort)
+        fill(self.combo, items, value)

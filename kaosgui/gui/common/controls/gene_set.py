@@ -18,20 +18,16 @@ from kaosgui.workflows.cohort import Cohort, match_notes
 class GeneSetControl(ChoiceControl):
     def show_value(self, value: Any, cohort: Cohort) -> None:
         own = isinstance(value, tuple)
-        items = {
-            "all": "All genes",
-            "kinases": "Kinases",
-            "list": f"My {len(value):,} genes…" if own else "My list…",
-        }
+        items = self.captions | {"list": f"My {len(value):,} genes…" if own else "My list…"}
         fill(self.combo, items, "list" if own else value)
 
     def _picked(self) -> None:
         if self.combo.currentData() != "list":
             self.commit(self.combo.currentData())
         elif cohort := self.state.cohort:
-            choice = self.state.criteria.genes
-            listed = choice.gene_set if isinstance(choice.gene_set, tuple) else ()
-            dialog = GeneListDialog(self, cohort, listed, choice.exact_symbols)
+            value = self.state.criteria.get(self.criterion.name)
+            listed = value if isinstance(value, tuple) else ()
+            dialog = GeneListDialog(self, cohort, listed, self.state.criteria.genes.exact_symbols)
             if dialogs.run(dialog):
                 self.commit(dialog.genes)
             self.refresh()

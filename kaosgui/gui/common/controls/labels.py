@@ -1,32 +1,19 @@
 """Criteria that choose among the labels of an annotation column."""
 
-from collections import Counter
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox
 
-from kaosgui.arrays import Texts
 from kaosgui.gui.common.checklist import Checklist, Dropdown
 from kaosgui.gui.common.controls.base import Control, fill
+from kaosgui.gui.common.controls.offers import label_captions, offers, unset_caption
 from kaosgui.gui.common.labels import named
 from kaosgui.workflows.cohort import Cohort, Rule, filter_samples, parse_rule
+from kaosgui.workflows.contrast import classes_in_force
 
 
-def label_captions(labels: Texts) -> dict[str, str]:
-    """Each label with its number of samples."""
-    sizes = Counter(labels.tolist())
-    return {
-        label: f"{label or '(no label)'}  ({sizes[label]:,})" for label in sorted(sizes, key=str.casefold)
-    }
-
-
-class LabelsControl(Control):
-    """Some of the labels that `captions` offers. None ticked reads as `nothing`."""
-
-    nothing = "All"
-
-    def captions(self, cohort: Cohort) -> dict[str, str]:
-        raise NotImplementedError
+class NamesControl(Control):
+    """Ticks some of the dataset's columns, labels, tissues or samples."""
 
     def build(self) -> None:
         self.checklist = Checklist(self.criterion.title)
@@ -35,30 +22,21 @@ class LabelsControl(Control):
         self.button.opening.connect(self._offer)
         self.place(self.button)
 
+    def chosen(self, cohort: Cohort) -> tuple[str, ...]:
+        if self.criterion.name == "normals":
+            return classes_in_force(cohort.dataset.samples, self.state.criteria.classes).normals
+        return self.state.criteria.get(self.criterion.name)
+
     def show_value(self, value: Any, cohort: Cohort) -> None:
-        self.button.show_text(
-            f"{len(value)} chosen" if len(value) > 1 else value[0] if value else self.nothing
-        )
+        chosen = self.chosen(cohort) or (unset_caption(self.criterion),)
+        self.button.show_text(f"{len(chosen)} chosen" if len(chosen) > 1 else chosen[0])
 
     def _offer(self) -> None:
         if cohort := self.state.cohort:
-            self.checklist.offer(self.captions(cohort), self.state.criteria.get(self.criterion.name))
+            self.checklist.offer(offers(self.criterion, self.state.criteria, cohort), self.chosen(cohort))
 
     def _ticked(self) -> None:
         self.commit(self.checklist.ticked)
-
-
-class TissuesControl(LabelsControl):
-    def captions(self, cohort: Cohort) -> dict[str, str]:
-        groups = cohort.groups
-        return label_captions(groups.names[groups.of_sample[groups.order]])
-
-
-class ColumnsControl(LabelsControl):
-    nothing = "None"
-
-    def captions(self, cohort: Cohort) -> dict[str, str]:
-        return {name: name for name in cohort.dataset.samples.annotation}
 
 
 class SampleFilterControl(Control):

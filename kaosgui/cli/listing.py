@@ -1,0 +1,31 @@
+"""The flags and the output of a command that prints a listing."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from kaosgui.cli.common import add_output, output, progress_line, report
+from kaosgui.cli.criteria_flags import request_of
+from kaosgui.cli.figure_flags import FIGURE_KINDS, add_size, size_of
+from kaosgui.figures.export import save_figure
+from kaosgui.workflows.listing import Lister, Listing
+
+
+def add_listing_output(parser: ArgumentParser) -> None:
+    add_output(parser)
+    parser.add_argument("--figure", type=Path, metavar="FILE", help=f"also save the figure as {FIGURE_KINDS}")
+    parser.add_argument("--row", type=int, default=1, metavar="N", help="the row whose figure is saved")
+    add_size(parser)
+
+
+def run_lister(lister: Lister, options: Namespace) -> None:
+    with request_of(options) as request:
+        with progress_line("Working") as progress:
+            listing = lister(request.session, request.criteria, progress)
+        output_listing(listing, options)
+
+
+def output_listing(listing: Listing, options: Namespace) -> None:
+    report(listing.remarks)
+    if options.figure:
+        save_figure(listing.figure_of(options.row - 1), options.figure, size_of(options), options.overwrite)
+    output(listing.table, options)

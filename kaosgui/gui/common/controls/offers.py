@@ -1,0 +1,32 @@
+"""What a dataset offers to a criterion that names its columns, labels, tissues or samples."""
+
+from collections import Counter
+
+from kaosgui.arrays import Texts
+from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.criteria import Criteria, Criterion
+from kaosgui.workflows.fitting import labels_for
+
+
+def offers(criterion: Criterion, criteria: Criteria, cohort: Cohort) -> dict[str, str]:
+    """Each name with its caption."""
+    samples, groups = cohort.dataset.samples, cohort.groups
+    if criterion.names == "tissue":
+        return label_captions(groups.names[groups.of_sample[groups.order]])
+    if criterion.names == "label":
+        labels = labels_for(criterion, criteria, cohort.dataset)
+        return label_captions(labels[labels != ""])
+    return {name: name for name in (samples.annotation if criterion.names == "column" else samples.names)}
+
+
+def label_captions(labels: Texts) -> dict[str, str]:
+    """Each label with its number of samples."""
+    sizes = Counter(labels.tolist())
+    return {
+        label: f"{label or '(no label)'}  ({sizes[label]:,})" for label in sorted(sizes, key=str.casefold)
+    }
+
+
+def unset_caption(criterion: Criterion) -> str:
+    """What the control reads while nothing is chosen. A declaration can say so in `extra["unset"]`."""
+    return criterion.extra.get("unset", "None" if criterion.names == "column" else "All")

@@ -1,0 +1,117 @@
+"""A listing on screen: its table, and the figure of the selected row."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kaosgui.errors import KaosError
+from kaosgui.figures.spec import Figure, Pick, empty
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.labels import ElidedLabel
+from kaosgui.gui.common.results_table import ResultsTable
+from kaosgui.gui.common.table_model import Heading
+from kaosgui.gui.plots.view import FigureView
+from kaosgui.workflows.listing import Lister, Listing
+
+
+@dataclass(frozen=True)
+class Page:
+    """One tab of a workspace."""
+
+    lister: Lister
+    headings: Mapping[str, Heading] = field(default_factory=dict)  # These columns come first, in this order.
+    hidden: Sequence[str] = ()  # Columns that only files and copies hold.
+    own_criteria: Sequence[str] = ()  # Their controls show only on the pages that name them.
+    split: tuple[int, int] = (2, 3)  # The room of the table and of the figure.
+    side_by_side: bool = False
+
+
+class PageView(QWidget):
+    picked = Signal(object)  # A Pick that selects no row.
+
+    def __init__(self, name: str, page: Page, splitter: Callable[..., QWidget]) -> None:
+        super().__init__()
+        self.page = page
+        self.listing: Listing | None = None
+        self._chosen_key: int | None = None
+        self._drawing = Job(self, "Drawing")
+        self.results = ResultsTable(name)
+        self.results.row_selected.connect(self._choose)
+        self.headline = ElidedLabel("headline")
+        self.headline.setContentsMargins(12, 8, 12, 0)
+        self.view = FigureView()
+        self.view.picked.connect(self._picked)
+        self._sheet = QWidget()
+        self._sheet.setProperty("role", "sheet")
+        sheet = QVBoxLayout(self._sheet)
+        layout = QVBoxLayout(self)
+        for each in (sheet, layout):
+            each.setContentsMargins(0, 0, 0, 0)
+            each.setSpacing(0)
+        sheet.addWidget(self.headline)
+        sheet.addWidget(self.view, 1)
+        orientation = Qt.Orientation.Horizontal if page.side_by_side else Qt.Orientation.Vertical
+        layout.addWidget(
+            splitter(name, orientation, (self.results, page.split[0]), (self._sheet, page.split[1]))
+        )
+
+    def show_listing(self, listing: Listing) -> None:
+        if not len(listing.table):
+            self.show_nothing(listing.why_empty or "There is nothing to list.")
+            return
+        self.listing = listing
+        row = 0 if listing.keys is None else int(np.argmax(listing.keys == self._chosen_key))
+        self._sheet.setVisible(listing.figure is not None)
+        self.results.show_table(listing.table, self._headings(listing), row)
+        self._draw(row)
+
+    def show_nothing(self, message: str, offer: Offer | None = None) -> None:
+        self.listing = None
+        self._drawing.cancel()
+        self.results.show_message(message, offer)
+        self._show_figure(empty(""))
+        self._sheet.hide()
+
+    def select_row(self, row: int) -> None:
+        self.results.select_row(row)
+        self._choose(row)
+
+    def forget_choice(self) -> None:
+        self._chosen_key = None
+
+    def _headings(self, listing: Listing) -> dict[str, Heading]:
+        columns, known = listing.table.columns, self.page.headings
+        names = [name for name in {**known, **columns} if name in columns and name not in self.page.hidden]
+        return {name: known.get(name, Heading(name)) for name in names}
+
+    def _choose(self, row: int) -> None:
+        if self.listing and self.listing.keys is not None:
+            self._chosen_key = int(self.listing.keys[row])
+        self._draw(row)
+
+    def _draw(self, row: int) -> None:
+        if self.listing and (figure := self.listing.figure):
+            self._drawing.start(lambda progress: figure(row, progress), self._show_figure, self._failed)
+
+    def _show_figure(self, figure: Figure) -> None:
+        self.headline.setText(figure.title)
+        self.headline.setVisible(bool(figure.title))
+        # A listing with one figure for all its rows gives the same object, which stays zoomed.
+        if figure is not self.view.figure:
+            self.view.show_figure(figure)
+
+    def _failed(self, error: KaosError) -> None:
+        self._show_figure(empty(str(error)))
+
+    def _picked(self, pick: Pick) -> None:
+        # While a figure is being drawn, the marks on screen are still the last one's.
+        if self.listing is None or self._drawing.running:
+            return
+        if (row := self.listing.row_of(pick)) is None:
+            self.picked.emit(pick)
+        else:
+            self.select_row(row)

@@ -1,0 +1,66 @@
+"""Fit criteria to a dataset, which may lack what they name."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kaosgui.arrays import Texts, texts
+from kaosgui.dataset import Dataset, find
+from kaosgui.errors import KaosError, some
+from kaosgui.workflows.cohort import make_cohort, parse_rule
+from kaosgui.workflows.contrast import classes_in_force
+from kaosgui.workflows.criteria import Criteria, Criterion, declared
+
+
+def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
+    """The criteria less the genes, tissues, samples and columns that the dataset lacks, with notes."""
+    notes = []
+
+    def prune(name: str, check: Callable[[Any], object]) -> None:
+        nonlocal criteria
+        value = criteria.get(name)
+        kept, absent = [], []
+        for item in value if isinstance(value, tuple) else filter(None, [value]):
+            try:
+                check(item)
+                kept.append(item)
+            except KaosError:
+                absent.append(item)
+        if absent:
+            notes.append(
+                f"{declared()[name].title}: this dataset has no {some(absent)}, so that was dropped."
+            )
+            criteria = criteria.changed(**{name: kept}) if kept else criteria.reset(name)
+
+    samples = dataset.samples
+    names = dict.fromkeys(samples.names)
+
+    def prune_all(kind: str, check: Callable[[Any], object]) -> None:
+        for criterion in declared().values():
+            if criterion.names == kind:
+                prune(criterion.name, check)
+
+    prune_all("column", samples.column)
+    prune_all("sample", lambda name: name in names or samples.position(name))
+    prune("sample_filter", lambda term: parse_rule(term, samples))
+    cohort = make_cohort(dataset, criteria.cohort)
+    prune_all("tissue", cohort.group)
+    prune_all("gene", lambda gene: cohort.features(gene, criteria.genes.exact_symbols))
+    for criterion in declared().values():
+        if criterion.names == "label":
+            labels = labels_for(criterion, criteria, dataset)
+            prune(criterion.name, partial(find, names=labels, what="label"))
+    return criteria, notes
+
+
+def column_in_force(name: str, criteria: Criteria, dataset: Dataset) -> str:
+    """The column that a criterion names, or the one that is taken where it names none."""
+    if name == "class_column":
+        return classes_in_force(dataset.samples, criteria.classes).class_column
+    return dataset.group_by if criteria.get(name) is None else criteria.get(name)
+
+
+def labels_for(criterion: Criterion, criteria: Criteria, dataset: Dataset) -> Texts:
+    """Each sample's label in the column whose labels this criterion names."""
+    column = column_in_force(criterion.extra["of"], criteria, dataset)
+    return dataset.samples.column(column) if column else texts([])
