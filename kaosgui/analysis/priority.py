@@ -37,12 +37,12 @@ class Term(NamedTuple):
 
 TERMS = {
     "cohort": Term(1, "Against cohort", "it lies far {above} the rest of the cohort"),
-    "tissue": Term(0.25, "Against tissue", "it lies far {above} its own tissue"),
+    "tissue": Term(0.5, "Against tissue", "it lies far {above} its own tissue"),
     "level": Term(0.1, "Level", "its expression is {high} beside a typical gene's"),
     "rarity": Term(0.2, "Rarity", "the gene is rarely an outlier"),
-    "neighbours": Term(2, "Neighbours", "its neighbours are {high} too"),
+    "neighbours": Term(1.5, "Neighbours", "its neighbours are {high} too"),
     "arm": Term(0.75, "Rest of arm", "the rest of its chromosome arm is not {high}"),
-    "genome": Term(0.75, "Uneven genome", "the sample's genome looks rearranged"),
+    "genome": Term(0.4, "Uneven genome", "the sample's genome looks rearranged"),
 }
 _WORDS = {"up": {"high": "high", "above": "above"}, "down": {"high": "low", "above": "below"}}
 
