@@ -10,7 +10,7 @@ from msgspec import Meta
 from kaosgui.analysis.kaos.parameters import Parameters
 from kaosgui.arrays import Bools, Ints
 from kaosgui.dataset import Samples, find
-from kaosgui.errors import KaosError
+from kaosgui.errors import KaosError, some
 
 
 class Classes(Parameters, frozen=True):
@@ -18,18 +18,26 @@ class Classes(Parameters, frozen=True):
 
     class_column: Annotated[
         str,
-        Meta(title="Class column", description="The annotation column that tells tumours from normals."),
+        Meta(
+            title="Class column",
+            description="The annotation column that tells tumours from normals.",
+            extra={"names": "column", "unset": "Guess"},
+        ),
     ] = ""
     normals: Annotated[
         tuple[str, ...],
-        Meta(title="Normals", description="The labels of the controls.", extra={"flag": "--normal"}),
+        Meta(
+            title="Normals",
+            description="The labels of the controls.",
+            extra={"flag": "--normal", "names": "label", "of": "class_column", "unset": "Choose…"},
+        ),
     ] = ()
     tumours: Annotated[
         tuple[str, ...],
         Meta(
             title="Tumours",
             description="The labels of the cases. By default, every other label.",
-            extra={"flag": "--tumour"},
+            extra={"flag": "--tumour", "names": "label", "of": "class_column", "unset": "All others"},
         ),
     ] = ()
 
@@ -55,9 +63,14 @@ class Contrast:
     def choose(cls, samples: Samples, classes: Classes, kept: Bools | None = None) -> "Contrast":
         """`kept` marks the samples that passed the sample filter."""
         if not classes.class_column:
-            raise KaosError("Choose the annotation column that tells tumours from normals.")
+            raise KaosError(_no_normals(samples))
         labels = samples.column(classes.class_column)
         known = sorted(set(labels) - {""})
+        if not classes.normals:
+            raise KaosError(
+                f"This method compares tumours with normals, and no label in '{classes.class_column}' looks "
+                f"like a normal. Set Normals (--normal) to the labels of the controls: {some(known, 12)}."
+            )
 
         def labelled(wanted: tuple[str, ...]) -> Bools:
             chosen = {find(label, known, f"{classes.class_column} label") for label in wanted}
@@ -82,3 +95,16 @@ class Contrast:
         """The sample's place in `samples`, or None where it is neither a case nor a control."""
         places = np.flatnonzero(self.samples == sample)
         return int(places[0]) if len(places) else None
+
+
+def _no_normals(samples: Samples) -> str:
+    advice = (
+        "Any samples can be the controls: set Class column (--class-column) to one of "
+        f"{some(samples.annotation, 8)}, and Normals (--normal) to their labels."
+        if samples.annotation
+        else "It has no sample annotation: add a column that labels the tumours and the normals."
+    )
+    return (
+        f"This method compares tumours with normals, and this dataset names no normals. {advice} "
+        "The Outliers search (kaos search) needs no normals."
+    )

@@ -15,7 +15,13 @@ class Cutoff(Parameters, frozen=True):
 
     cutoff: Annotated[
         float,
-        Meta(title="Cutoff", description="An outlier has a robust z above this.", ge=0, le=1000),
+        Meta(
+            title="Cutoff",
+            description="An outlier has a robust z above this.",
+            ge=0,
+            le=1000,
+            extra={"step": 0.5},
+        ),
     ] = 5.0
 
 
@@ -35,6 +41,7 @@ class PairFilters(Parameters, frozen=True):
             description="Keep genes whose count of outlying tumours reaches this quantile of all counts.",
             ge=0,
             le=1,
+            extra={"step": 0.01},
         ),
     ] = 0.95
     max_overlap: Annotated[
@@ -48,15 +55,29 @@ class PairView(Parameters, frozen=True):
 
     top: Annotated[
         int,
-        Meta(title="Pairs listed", description="List this many of the best pairs.", ge=1, le=MAX_TOP),
+        Meta(
+            title="Pairs listed",
+            description="List this many of the best pairs.",
+            ge=1,
+            le=MAX_TOP,
+            extra={"step": 50},
+        ),
     ] = 200
     partners_of: Annotated[
         str,
-        Meta(title="Partners of", description="List only the pairs that hold this gene."),
+        Meta(
+            title="Partners of",
+            description="List only the pairs that hold this gene.",
+            extra={"names": "gene"},
+        ),
     ] = ""
     percentile: Annotated[
         Percentile,
-        Meta(title="Percentile", description="Rank single genes by this percentile of their robust z."),
+        Meta(
+            title="Percentile",
+            description="Rank single genes by this percentile of their robust z.",
+            extra={"captions": {75: "75th", 90: "90th", 95: "95th"}},
+        ),
     ] = 90
 
 
@@ -65,7 +86,13 @@ class Shuffles(Parameters, frozen=True):
 
     permutations: Annotated[
         int,
-        Meta(title="Shuffles", description="How often to shuffle the class labels.", ge=1, le=1_000_000),
+        Meta(
+            title="Shuffles",
+            description="How often to shuffle the class labels.",
+            ge=1,
+            le=1_000_000,
+            extra={"step": 500},
+        ),
     ] = 1000
     seed: Annotated[
         int,

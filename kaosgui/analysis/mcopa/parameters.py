@@ -38,7 +38,7 @@ class FoldRule(Parameters, frozen=True):
     """None switches the rule off."""
 
     min_fold: Annotated[
-        Annotated[float, Meta(ge=0, le=1000, extra={"start": 4})] | None,
+        Annotated[float, Meta(ge=0, le=1000, extra={"start": 4, "step": 0.5})] | None,
         Meta(
             title="Fold rule",
             description="The tumours' percentile must be over this many times the normals'.",
@@ -51,5 +51,55 @@ class CallView(Parameters, frozen=True):
 
     calls: Annotated[
         Sides,
-        Meta(title="Calls", description="Use the up outliers, the down outliers or both."),
+        Meta(
+            title="Calls",
+            description="Use the up outliers, the down outliers or both.",
+            extra={"captions": {"both": "Up and down", "down": "Down (lost)"}},
+        ),
     ] = "both"
+    subtype_column: Annotated[
+        str | None,
+        Meta(
+            title="Subtype column",
+            description="The annotation column of subtypes. By default, the one that groups the samples.",
+            extra={"names": "column"},
+        ),
+    ] = None
+    subtype: Annotated[
+        tuple[str, ...],
+        Meta(
+            title="Subtype",
+            description="Show the calls in the tumours with these labels.",
+            extra={"names": "label", "of": "subtype_column"},
+        ),
+    ] = ()
+    in_samples: Annotated[
+        tuple[str, ...],
+        Meta(
+            title="Samples",
+            description="Show the calls in these tumours, by name.",
+            extra={"names": "sample", "flag": "--sample"},
+        ),
+    ] = ()
+    exclusive: Annotated[
+        bool,
+        Meta(
+            title="In no other tumour",
+            description="Keep the features that are outliers only in the chosen subtype or samples.",
+        ),
+    ] = False
+    pathway_file: Annotated[
+        str,
+        Meta(
+            title="Pathways",
+            description="A GMT, GMX or GRP file of gene sets. By default, the GO biological processes.",
+        ),
+    ] = ""
+    suppressor_set: Annotated[
+        Literal["cell-cycle"] | tuple[str, ...],
+        Meta(
+            title="Candidate set",
+            description="Down features in this gene set are tumour suppressor candidates.",
+            extra={"names": "gene set", "captions": {"cell-cycle": "Cell cycle"}},
+        ),
+    ] = "cell-cycle"
