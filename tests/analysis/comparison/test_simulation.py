@@ -20,6 +20,6 @@ def test_the_measures_agree_and_the_seed_decides():
     first, again, other = (simulate(Trials(repeats=2, shift=6, simulation_seed=seed)) for seed in (1, 1, 2))
     assert np.array_equal(first.found, again.found)
     assert not np.array_equal(first.found, other.found)
-    precision, recall = first.precision[:, :2], first.recall[:, :2]
+    precision, recall = first.precision, first.recall
     np.testing.assert_allclose(recall, precision * TOPS / 50)
-    np.testing.assert_allclose(first.f_measure[:, :2], 2 * precision * recall / (precision + recall))
+    np.testing.assert_allclose(first.f_measure * (precision + recall), 2 * precision * recall)
