@@ -5,15 +5,14 @@ genes, and its top 10 to 50 are held against the truth.
 """
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
 
+from kaosgui.analysis.comparison.parameters import Trials
 from kaosgui.analysis.comparison.rankings import rank_genes
 from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.kaos.groups import Groups
-from kaosgui.analysis.kaos.parameters import Detection, Parameters, ValueFilters
+from kaosgui.analysis.kaos.parameters import Detection, ValueFilters
 from kaosgui.analysis.kaos.scan import scan
 from kaosgui.analysis.kaos.select import apply_value_filters
 from kaosgui.analysis.robust_z import robust_z
@@ -27,23 +26,6 @@ MEAN, SD = 7, 1
 OUTLYING = (1, 5, 10)  # The paper's k.
 TOPS = (10, 20, 30, 40, 50)
 METHODS = ("kaos", "gti", "zodet", "kothari", "copa_75", "copa_90", "copa_95")
-
-
-class Trials(Parameters, frozen=True):
-    """What a user sets in the simulation."""
-
-    repeats: Annotated[
-        int,
-        Meta(title="Repeats", description="How many datasets to draw for each k.", ge=2, le=10_000),
-    ] = 50
-    shift: Annotated[
-        float,
-        Meta(title="Shift", description="How far outliers are raised, in standard deviations.", ge=0, le=100),
-    ] = 2.0
-    simulation_seed: Annotated[
-        int,
-        Meta(title="Seed", description="The same seed gives the same datasets.", ge=0, le=2**31 - 1),
-    ] = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from kaosgui.analysis.comparison.simulation import METHODS, TOPS, Trials, simulate
+from kaosgui.analysis.comparison.parameters import Trials
+from kaosgui.analysis.comparison.simulation import METHODS, TOPS, simulate
 
 
 def test_kaos_has_the_expected_precision_in_the_top_ten():

@@ -1,0 +1,28 @@
+"""What a user sets in the simulation. The panel, the flags and the criteria file all follow from this."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from kaosgui.analysis.kaos.parameters import Parameters
+
+
+class Trials(Parameters, frozen=True):
+    repeats: Annotated[
+        int,
+        Meta(title="Repeats", description="How many datasets to draw for each k.", ge=2, le=10_000),
+    ] = 50
+    shift: Annotated[
+        float,
+        Meta(title="Shift", description="How far outliers are raised, in standard deviations.", ge=0, le=100),
+    ] = 2.0
+    simulation_seed: Annotated[
+        int,
+        Meta(
+            title="Seed",
+            description="The same seed gives the same datasets.",
+            ge=0,
+            le=2**31 - 1,
+            extra={"flag": "--seed"},
+        ),
+    ] = 0
