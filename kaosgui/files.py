@@ -1,6 +1,7 @@
 """Where the program's own files are, and how a user's file is saved."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,3 +55,8 @@ def saving(path: Path, overwrite: bool = False) -> Iterator[Path]:
         finally:
             if draft.exists():
                 draft.unlink()
+
+
+def file_stem(text: str) -> str:
+    """A suggested file name that stays in its folder."""
+    return re.sub(r"[^\w.-]+", "_", text).strip("._")[:100] or "untitled"

@@ -59,8 +59,8 @@ class GenePanels:
                 **self._keyed(samples[rows]),
             )
             for rows, color, opacity in (
-                (~chosen, _colored(groups[~chosen]), _FADED),
-                (chosen, _colored(groups[chosen]), 1),
+                (~chosen, self._colored(groups[~chosen]), _FADED),
+                (chosen, self._colored(groups[chosen]), 1),
                 (profile.passed[samples] & chosen, "accent", 1),
             )
         ]
@@ -99,7 +99,7 @@ class GenePanels:
             at=centres,
             weights=counts.astype(float),
             strong=next(iter(np.flatnonzero(present == self.group).tolist()), None),
-            colors=[group_color(group) for group in present],
+            colors=self._colored(present)[:].tolist(),
             widths=spans,
         )
         axis = Axis(range=(-0.005, 1.005), categories=names, zoom=True)
@@ -125,7 +125,7 @@ class GenePanels:
             text = f"{starts[at]:.6g} to {starts[at] + step:.6g}: {counted(int(everyone[at]), 'sample')}"
             return text if group is None else f"{text}, {own[at]:,.0f} in {profile.groups.names[group]}"
 
-        color, centres = group_color(group or 0), starts + step / 2
+        color, centres = group_color(profile.groups.places[group or 0]), starts + step / 2
         marked = chosen | (self.measured == self.sample)
         lifted = everyone[bin_of[marked]] + 0.035 * everyone.max()
         legend = [LegendEntry(profile.groups.names[group], color)] if group is not None else []
@@ -158,12 +158,12 @@ class GenePanels:
         at = np.arange(len(shown), dtype=float)
         keyed: dict[str, Any] = {"kind": "group", "keys": shown, "hover": self._describe_group}
         layers: list[Layer] = [
-            Boxes(at, low, q1, median, q3, high, _BOX_WIDTH, color=_colored(shown), **keyed),
+            Boxes(at, low, q1, median, q3, high, _BOX_WIDTH, color=self._colored(shown), **keyed),
             Points(
                 x[plain],
                 values[plain],
                 size=size,
-                color=_colored(groups[plain]),
+                color=self._colored(groups[plain]),
                 opacity=0.65,
                 **self._keyed(samples[plain]),
             ),
@@ -224,6 +224,9 @@ class GenePanels:
         entries = (LegendEntry("Outlier", "accent", "circle"), LegendEntry("Filtered out", "muted", "cross"))
         return [entry for entry, used in zip(entries, (passed, failed), strict=True) if used.any()]
 
+    def _colored(self, groups: Ints) -> Coded:
+        return Coded(_COLORS, self.profile.groups.places[groups] % len(_COLORS))
+
     def _keyed(self, samples: Ints) -> dict[str, Any]:
         return {"kind": "sample", "keys": samples, "hover": self._describe_sample}
 
@@ -241,10 +244,6 @@ class GenePanels:
             f"{profile.groups.names[group]}, n = {profile.n[group]:,}\nMedian {profile.median[group]:.2f}\n"
             f"Hinges {profile.q1[group]:.2f} and {profile.q3[group]:.2f}"
         )
-
-
-def _colored(groups: Ints) -> Coded:
-    return Coded(_COLORS, groups % len(_COLORS))
 
 
 def _swarm(values: Floats, groups: Ints) -> Floats:

@@ -77,6 +77,8 @@ QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{
     background: {paper}; color: {muted}; padding: 5px 7px; border: none; border-bottom: 1px solid {edge};
 }}
+QHeaderView::section:vertical {{ padding: 0 0 0 6px; border: none; }}
+QTableCornerButton::section {{ background: {paper}; border: none; border-bottom: 1px solid {edge}; }}
 QHeaderView::up-arrow, QHeaderView::down-arrow {{ subcontrol-position: top center; width: 9px; height: 9px; }}
 QHeaderView::up-arrow {{ image: url("{down}"); }}
 QHeaderView::down-arrow {{ image: url("{up}"); }}

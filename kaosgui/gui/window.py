@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from kaosgui.errors import KaosError
@@ -17,6 +17,7 @@ from kaosgui.gui.common.settings import settings
 from kaosgui.gui.common.state import State
 from kaosgui.gui.common.workspace import Workspace
 from kaosgui.gui.criteria_menu import CriteriaMenu
+from kaosgui.gui.data.menu import DataActions
 from kaosgui.gui.header import Header
 from kaosgui.gui.menus import add_menus
 from kaosgui.gui.status_bar import StatusBar
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         self.notice = Notice()
         self.status = StatusBar()
         self.criteria_menu = CriteriaMenu(self.state, self)
+        self.data_actions = DataActions(self.state, self)
         self._workspaces: dict[str, Workspace[Any]] = {}
         self._file_to_open: Path | None = None
         self._nothing = EmptyState()
@@ -57,6 +59,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         add_menus(self)
+        self.setAcceptDrops(True)
         self.setWindowTitle("KAOS")
         self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
         if geometry := settings().value("layout/window"):
@@ -92,8 +95,21 @@ class MainWindow(QMainWindow):
         first = db is None and last is None
         self.state.open_database(db or last, saved=saved, prepare=add_examples_if_empty if first else None)
 
-    def open_file(self, path: Path) -> None:
-        self.criteria_menu.open_file(path)
+    def open_files(self, paths: list[Path]) -> None:
+        if len(paths) == 1 and paths[0].suffix.lower() == ".json":
+            self.criteria_menu.open_file(paths[0])
+        else:
+            self.data_actions.open_files(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dragged_files(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _dragged_files(event):
+            event.acceptProposedAction()
+            # The program that the files came from is frozen until this event returns.
+            QTimer.singleShot(0, self, lambda: self.open_files(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         runner().shut_down()
@@ -121,14 +137,22 @@ class MainWindow(QMainWindow):
             )
         if file := self._file_to_open:
             self._file_to_open = None
-            self.open_file(file)
+            QTimer.singleShot(0, self, lambda: self.open_files([file]))
 
     def _show_page(self) -> None:
         if self.state.session is not None:
             self._pages.setCurrentWidget(self.workspace)
         else:
             self._pages.setCurrentWidget(self._nothing)
-            self._nothing.say("No dataset is open.")
+            if self.state.database is None:
+                self._nothing.say(
+                    "No database is open.", ("Open my own", lambda: self.state.open_database(None))
+                )
+            else:
+                self._nothing.say(
+                    "This database has no dataset yet. Drop a matrix and its samples file here.",
+                    ("Import…", self.data_actions.import_files),
+                )
         self._report()
 
     def _report(self) -> None:
@@ -137,3 +161,7 @@ class MainWindow(QMainWindow):
 
     def _noticed(self, notes: list[str]) -> None:
         self.notice.say(" ".join(notes))
+
+
+def _dragged_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

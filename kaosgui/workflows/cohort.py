@@ -26,7 +26,7 @@ class Cohort:
     def groups(self) -> Groups:
         samples, column = self.dataset.samples, self.dataset.group_by
         labels = samples.annotation[column] if column else texts([ONE_GROUP] * len(samples))
-        return Groups.from_labels(np.where(self.included, labels, ""))
+        return Groups.from_labels(labels, self.included)
 
     @cached_property
     def gene_index(self) -> GeneIndex:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, inspect, structs
 
+from kaosgui.analysis.comparison.parameters import Trials
 from kaosgui.analysis.contrast import Classes
 from kaosgui.analysis.copa.parameters import Cutoff, PairFilters, PairView, Shuffles
 from kaosgui.analysis.kaos.parameters import Detection, Parameters, ValueFilters, ViewFilters
@@ -77,6 +78,10 @@ class GeneChoice(Parameters, frozen=True):
 
 
 class Display(Parameters, frozen=True):
+    priority: Annotated[
+        bool,
+        Meta(title="Priority column", description="Score how likely each row is a driver, in any order."),
+    ] = False
     columns: Annotated[
         tuple[str, ...],
         Meta(
@@ -106,6 +111,7 @@ class Criteria(Parameters, frozen=True):
     selection: SelectionLimits = SelectionLimits()
     partitioning: Partitioning = Partitioning()
     subtype_view: SubtypeView = SubtypeView()
+    trials: Trials = Trials()
     sample_view: SampleView = SampleView()
 
     def get(self, name: str) -> Any:
@@ -155,7 +161,7 @@ class Criterion:
 
     @property
     def names(self) -> str:
-        """What its value names in a dataset: a column, label, tissue, sample, gene or gene set; or nothing."""
+        """What its value names in a dataset: column, label, tissue, sample, gene, gene set, or ""."""
         return self.extra.get("names", "")
 
     @property

@@ -10,13 +10,14 @@ from kaosgui.analysis.kaos.parameters import SMALL_GROUP
 from kaosgui.analysis.kaos.profile import GeneProfile, gene_profile
 from kaosgui.analysis.kaos.scan import Candidates, scan
 from kaosgui.analysis.kaos.select import Named, Passed, Shown, apply_value_filters, apply_view_filters
-from kaosgui.arrays import Ints, texts
+from kaosgui.arrays import Floats, Ints, texts
 from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, silent
 from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.cohort import Cohort, Rule, match_notes
 from kaosgui.workflows.criteria import Criteria, declared
 from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.priority import priority
 from kaosgui.workflows.session import Session
 
 
@@ -36,16 +37,23 @@ class Search:
     def candidate(self, row: int) -> int:
         return int(self.passed.rows[self.entries[row]])
 
+    @property
+    def cells(self) -> tuple[Ints, Ints]:
+        """Each row's feature and sample."""
+        feature, sample = self.table.columns["feature"], self.table.columns["sample"]
+        assert isinstance(feature, Coded) and isinstance(sample, Coded)
+        return feature.codes, sample.codes
+
     def feature_and_sample(self, row: int) -> tuple[int, int]:
-        candidates, at = self.passed.candidates, self.candidate(row)
-        return int(candidates.feature[at]), int(candidates.sample[at])
+        features, samples = self.cells
+        return int(features[row]), int(samples[row])
 
     def row_of(self, feature: int, sample: int | None = None) -> int | None:
         """The row of this outlier, or the feature's first."""
-        start, end = np.searchsorted(self.passed.feature, [feature, feature + 1])
-        rows = np.flatnonzero((self.entries >= start) & (self.entries < end))
+        features, samples = self.cells
+        rows = np.flatnonzero(features == feature)
         if sample is not None:
-            rows = rows[self.passed.candidates.sample[self.passed.rows[self.entries[rows]]] == sample]
+            rows = rows[samples[rows] == sample]
         return int(rows[0]) if len(rows) else None
 
     @property
@@ -78,7 +86,7 @@ def scanned(session: Session, criteria: Criteria, progress: Progress = silent) -
         scan_key(criteria),
         lambda: scan(cohort.dataset, cohort.groups, criteria.detection, progress),
         progress,
-        keep=2,
+        keep=4,
     )
 
 
@@ -123,7 +131,9 @@ def search(session: Session, criteria: Criteria, progress: Progress = silent) ->
         lambda: apply_value_filters(candidates, criteria.values, features),
     )
     shown = apply_view_filters(passed, view, named, progress)
-    order = _order(cohort, passed, shown, view.order)
+    wanted = criteria.display.priority or view.order == "priority"
+    scores = priority(session, criteria, candidates, progress).score if wanted else None
+    order = _order(cohort, passed, shown, view.order, scores)
     entries, rank = shown.entries[order], shown.rank[order]
     return Search(
         cohort,
@@ -132,7 +142,7 @@ def search(session: Session, criteria: Criteria, progress: Progress = silent) ->
         named,
         entries,
         rank,
-        _table(cohort, criteria, passed, entries, rank),
+        _table(cohort, criteria, passed, entries, rank, scores),
         passed.hidden | shown.hidden,
         gene_notes + notes + _left_out(cohort, candidates, features),
         outside,
@@ -144,13 +154,15 @@ def profile(session: Session, criteria: Criteria, feature: int) -> GeneProfile:
     return gene_profile(cohort.dataset, feature, cohort.groups, criteria.detection, criteria.values)
 
 
-def _order(cohort: Cohort, passed: Passed, shown: Shown, by: str) -> Ints:
+def _order(cohort: Cohort, passed: Passed, shown: Shown, by: str, scores: Floats | None) -> Ints:
     candidates, rows = passed.candidates, passed.rows[shown.entries]
     gene = cohort.gene_order[candidates.feature[rows]]
     sample = cohort.sample_order[candidates.sample[rows]]
     distance = -passed.distance[shown.entries]
     keys: list[Column] = [gene.astype(np.int64) << 32 | sample, distance, shown.rank]
-    if by == "expression":
+    if by == "priority" and scores is not None:
+        keys.append(-scores[rows])
+    elif by == "expression":
         keys.append(candidates.expression[rows] * (-1 if candidates.detection.direction == "up" else 1))
     elif by != "rank":
         keys.append(
@@ -159,7 +171,9 @@ def _order(cohort: Cohort, passed: Passed, shown: Shown, by: str) -> Ints:
     return np.lexsort(keys)  # type: ignore[arg-type]
 
 
-def _table(cohort: Cohort, criteria: Criteria, passed: Passed, entries: Ints, rank: Ints) -> Table:
+def _table(
+    cohort: Cohort, criteria: Criteria, passed: Passed, entries: Ints, rank: Ints, scores: Floats | None
+) -> Table:
     dataset, candidates, rows = cohort.dataset, passed.candidates, passed.rows[entries]
     feature, sample, group_size = (
         candidates.feature[rows],
@@ -186,6 +200,8 @@ def _table(cohort: Cohort, criteria: Criteria, passed: Passed, entries: Ints, ra
         "unfiltered_outliers": candidates.per_feature[feature],
         "samples_measured": candidates.measured[feature],
     }
+    if scores is not None:
+        columns["priority"] = scores[rows]
     if criteria.values.distance_from == "quartile":
         columns["quartile_distance"] = passed.distance[entries]
     for name in criteria.display.columns:

@@ -5,22 +5,23 @@ from functools import cached_property
 
 import numpy as np
 
-from kaosgui.arrays import Ints, Texts, factorize
+from kaosgui.arrays import Bools, Ints, Texts, factorize
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
     names: Texts  # In code-point order.
     of_sample: Ints  # Each sample's group, or -1 where the sample is left out.
+    places: Ints  # Each group's place among all labels, so that it keeps its colour under a sample filter.
 
     @classmethod
-    def from_labels(cls, labels: Texts) -> "Groups":
-        """One group a label. Samples labelled "" are left out."""
-        labelled = labels != ""
-        names, codes = factorize(labels[labelled])
+    def from_labels(cls, labels: Texts, included: Bools | None = None) -> "Groups":
+        """One group a label. Samples that are labelled "" or not included are left out."""
+        names, codes = factorize(labels)
+        kept = labels != "" if included is None else (labels != "") & included
         of_sample = np.full(len(labels), -1, np.int32)
-        of_sample[labelled] = codes
-        return cls(names, of_sample)
+        present, of_sample[kept] = np.unique(codes[kept], return_inverse=True)
+        return cls(names[present], of_sample, present - ("" in names[:1]))
 
     def __len__(self) -> int:
         return len(self.names)

@@ -1,12 +1,12 @@
 """Messages, questions and file choosers. All show text as plain text, so users' names are safe in them."""
 
 import html
-import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
+from kaosgui.files import file_stem
 from kaosgui.gui.common.settings import settings
 
 TABLE_FILES = {"Excel workbook": ".xlsx", "Tab-separated text": ".tsv", "Comma-separated text": ".csv"}
@@ -26,11 +26,6 @@ def plain_tip(text: str) -> str:
 def plain_caption(text: str) -> str:
     """For a menu item, button or tab, where & marks a shortcut."""
     return text.replace("&", "&&")
-
-
-def file_stem(text: str) -> str:
-    """A suggested file name that stays in its folder."""
-    return re.sub(r"[^\w.-]+", "_", text).strip("._")[:100] or "untitled"
 
 
 def run(dialog: QDialog) -> bool:

@@ -1,13 +1,14 @@
 """The table of every workspace: it sorts, copies and saves, and explains itself when empty."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedWidget, QTableView
 
-from kaosgui.arrays import Ints
+from kaosgui.arrays import Bools, Ints
 from kaosgui.formats.results import clipboard_text, save_table
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.empty_state import EmptyState, Offer
@@ -23,6 +24,8 @@ class ResultsTable(QStackedWidget):
     """Rows are always named by their position in the `Table`, however the user has sorted the view."""
 
     row_selected = Signal(int)  # By the user, not by `select_row`.
+    star_toggled = Signal(int)
+    note_asked = Signal(int)
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -89,6 +92,31 @@ class ResultsTable(QStackedWidget):
         self._sort = sort
         self.empty.say(message, offer)
         self.setCurrentWidget(self.empty)
+
+    def show_stars(self, marks: Bools) -> None:
+        """Give each row of the table a star to click, filled where it is marked."""
+        side = self.view.verticalHeader()
+        if self.model.stars is None:
+            side.setFixedWidth(side.defaultSectionSize() + 4)
+            side.setToolTip("Click a star, or press S, to put the row on the shortlist.")
+            side.show()
+            side.sectionClicked.connect(self._star_clicked)
+            self.view.setCornerButtonEnabled(False)
+            for caption, keys, signal in (("Star", "S", self.star_toggled), ("Note…", "N", self.note_asked)):
+                action = QAction(caption, self.view, shortcut=QKeySequence(keys))
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                action.triggered.connect(partial(self._emit_current, signal))
+                self.view.addAction(action)
+        self.model.stars = marks
+        side.viewport().update()
+
+    def _star_clicked(self, place: int) -> None:
+        if self.model.table is self._table:
+            self.star_toggled.emit(int(self.model.order[place]))
+
+    def _emit_current(self, signal: SignalInstance) -> None:
+        if self.current_row is not None:
+            signal.emit(self.current_row)
 
     def clear_sort(self) -> None:
         self._sort = None

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from kaosgui.arrays import Ints
+from kaosgui.arrays import Bools, Ints
 from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.gui.common.icons import icon
 from kaosgui.table import Column, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -20,6 +21,7 @@ _DISPLAY, _TIP, _ALIGN = (
     role.value
     for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole)
 )
+_ICON = Qt.ItemDataRole.DecorationRole.value
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -29,6 +31,7 @@ class Heading:
     title: str
     help: str = ""
     number_format: str = ".2f"
+    blank: str = ""  # A text that is too common to be worth showing, such as "no".
 
 
 class TableModel(QAbstractTableModel):
@@ -37,6 +40,7 @@ class TableModel(QAbstractTableModel):
         self.table = Table({})
         self.names: list[str] = []
         self.order: Ints = np.arange(0)  # The table's row at each place in the view.
+        self.stars: Bools | None = None  # For each row of the table. They show in the row headers.
         self._headings: list[Heading] = []
         self._columns: list[Column] = []
         self._alignments: list[int] = []
@@ -57,9 +61,11 @@ class TableModel(QAbstractTableModel):
 
     def text(self, place: int, column: int) -> str:
         value = self._columns[column][self.order[place]]
-        if isinstance(value, float):
+        if isinstance(value, float | np.floating):
             return "" if math.isnan(value) else format(value, self._headings[column].number_format)
-        return f"{value:,}" if isinstance(value, np.integer) else str(value)
+        if isinstance(value, np.integer):
+            return f"{value:,}"
+        return "" if value == self._headings[column].blank else str(value)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -71,6 +77,9 @@ class TableModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _ICON and orientation == Qt.Orientation.Vertical:
+            known = self.stars is not None and len(self.stars) == len(self.order)
+            return icon("starred" if known and self.stars[self.order[section]] else "star")  # type: ignore[index]
         if role not in (_DISPLAY, _TIP, _ALIGN) or orientation != Qt.Orientation.Horizontal:
             return None
         heading = self._headings[section]

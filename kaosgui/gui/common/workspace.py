@@ -135,7 +135,8 @@ class Workspace(QWidget, Generic[Result]):
             for caption in self.figures():
                 menu.addAction(f"{dialogs.plain_caption(caption)}…", partial(self.export_figure, caption))
             menu.addSeparator()
-            menu.addAction("Table…", self.export_table)
+            for caption, export in ({"Table": self.export_table} | self.more_exports()).items():
+                menu.addAction(f"{caption}…", export)
 
         menu.aboutToShow.connect(fill)
         return button
@@ -145,6 +146,24 @@ class Workspace(QWidget, Generic[Result]):
             if isinstance(control, GeneControl):
                 control.edit.setFocus()
                 control.edit.selectAll()
+
+    def selected_names(self) -> tuple[str, str]:
+        """The gene and the sample that the user is looking at, as far as the table has them."""
+        table, row = self.table().model.table, self.table().current_row
+        gene, sample = (
+            "" if row is None or name not in table.columns else table.columns[name][row]
+            for name in ("gene", "sample")
+        )
+        return gene, sample
+
+    def why_not(self) -> None:
+        from kaosgui.gui.evidence.why_not import WhyNotDialog
+
+        dialogs.run(WhyNotDialog(self.state, self, *self.selected_names()))
+
+    def more_exports(self) -> dict[str, Callable[[], object]]:
+        """Further entries of the Export menu, by caption."""
+        return {}
 
     def run_again(self) -> None:
         self._asked = None

@@ -11,6 +11,7 @@ def headings(found: Search) -> dict[str, Heading]:
         "rank": Heading(
             "Rank", "The Pareto front: far from the whisker and the median, in a gene with few outliers."
         ),
+        "priority": Heading("Priority", "Greater is more like a driver, going by expression alone."),
         "gene": Heading("Gene"),
         "feature": Heading("Feature", "The row of the matrix."),
         "sample": Heading("Sample"),
@@ -25,13 +26,17 @@ def headings(found: Search) -> dict[str, Heading]:
         ),
         "other_tissue_outliers": Heading("Elsewhere", "Those of them that are in other tissues."),
         "group_size": Heading("n", "The gene's values in this tissue."),
-        "small_group": Heading("Small", f"Under {SMALL_GROUP} values: noise alone gives many outliers."),
+        "small_group": Heading(
+            "Small", f"Under {SMALL_GROUP} values: noise alone gives many outliers.", blank="no"
+        ),
         "unfiltered_outliers": Heading("Unfiltered", "The gene's outliers before the value filters."),
         "samples_measured": Heading("Measured", "The samples in which the gene has a value."),
         "median_distance": Heading("From median", "How far from the median the value lies."),
         quartile: Heading(quartile.upper(), "Tukey's hinge."),
         "whisker": Heading("Whisker", "The furthest value that is no outlier."),
     }
+    if not (found.table["group_size"] < SMALL_GROUP).any():
+        del shown["small_group"]
     if not found.cohort.dataset.features.are_named_apart:
         del shown["feature"]
     return {name: heading for name, heading in shown.items() if name in found.table.columns}

@@ -7,6 +7,7 @@ from typing import ClassVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from kaosgui.analysis.kaos.parameters import Direction
 from kaosgui.dataset import Features
 from kaosgui.errors import counted
 from kaosgui.figures.spec import Figure
@@ -14,8 +15,10 @@ from kaosgui.gui.common.empty_state import Offer
 from kaosgui.gui.common.notice import Notice
 from kaosgui.gui.common.results_table import ResultsTable
 from kaosgui.gui.common.workspace import Workspace
+from kaosgui.gui.outliers.evidence import EvidenceColumn
 from kaosgui.gui.outliers.headings import headings
 from kaosgui.gui.outliers.plots import GenePlots
+from kaosgui.gui.shortlist.stars import Stars
 from kaosgui.progress import Progress
 from kaosgui.workflows.cohort import Rule
 from kaosgui.workflows.criteria import Criteria, declared
@@ -29,7 +32,7 @@ class OutliersWorkspace(Workspace[Search]):
         "Genes": ("gene_set", "gene", "direction"),
         "Samples": ("group_by", "tissue", "sample_filter", "sample"),
         "Values": ("min_distance", "min_expression", "max_expression", "max_median", "min_median"),
-        "Table": ("max_rank", "max_other_outliers", "max_outlier_percent", "order", "columns"),
+        "Table": ("max_rank", "max_other_outliers", "max_outlier_percent", "order", "priority", "columns"),
         "Method": ("test", "min_group_size", "distance_from", "rank_within", "exact_symbols"),
     }
 
@@ -37,7 +40,13 @@ class OutliersWorkspace(Workspace[Search]):
         self.notice = Notice()
         self.results = ResultsTable("Outliers")
         self.results.row_selected.connect(self._plot_row)
-        self.plots = GenePlots(self.export_button())
+        self.stars = Stars.of(self.state)
+        self.stars.changed.connect(self._show_stars)
+        self.results.star_toggled.connect(partial(self._edit_star, self.stars.toggle))
+        self.results.note_asked.connect(partial(self._edit_star, self.stars.edit_note))
+        self.evidence = EvidenceColumn(self.state)
+        self.evidence.why_not_asked.connect(self.why_not)
+        self.plots = GenePlots(self.evidence.switch, self.export_button())
         self.plots.sample_picked.connect(self._select_sample)
         self.plots.row_picked.connect(self._select_row)
         self._chosen: tuple[Features, int, int] | None = None
@@ -47,9 +56,11 @@ class OutliersWorkspace(Workspace[Search]):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.notice)
+        rows = self.splitter("rows", Qt.Orientation.Vertical, (self.results, 2), (self.plots, 3))
         layout.addWidget(
-            self.splitter("rows", Qt.Orientation.Vertical, (self.results, 2), (self.plots, 3)), 1
+            self.splitter("columns", Qt.Orientation.Horizontal, (rows, 8), (self.evidence, 3)), 1
         )
+        self.evidence.restore()
         return content
 
     def analysis(self) -> Callable[[Session, Criteria, Progress], Search]:
@@ -62,7 +73,25 @@ class OutliersWorkspace(Workspace[Search]):
         return self.results
 
     def figures(self) -> dict[str, Callable[[], Figure]]:
-        return self.plots.figures()
+        return self.plots.figures() | self.evidence.figures()
+
+    def more_exports(self) -> dict[str, Callable[[], object]]:
+        from kaosgui.gui.shortlist.export import export_figures, export_report
+
+        if not self.result or not len(self.result.table):
+            return {}
+        return {
+            "PDF report of the table": partial(export_report, self, self.result),
+            "Folder of figures": partial(export_figures, self, self.result),
+        }
+
+    def selected_names(self) -> tuple[str, str]:
+        view, focus = self.state.criteria.view, self.plots.focus
+        if focus is None:
+            return view.gene, view.sample
+        dataset = focus.found.cohort.dataset
+        sample = view.sample if focus.sample is None else dataset.samples.names[focus.sample]
+        return dataset.features.genes[focus.feature], sample
 
     def show_result(self, result: Search) -> None:
         self.report(result.summary, result.notes)
@@ -77,24 +106,41 @@ class OutliersWorkspace(Workspace[Search]):
             )
             row = (chosen and result.row_of(*chosen[1:])) or 0
             self.results.show_table(result.table, headings(result), row)
-            self.plots.show_gene(result, *result.feature_and_sample(row))
+            self._show_stars()
+            self._show_gene(result, *result.feature_and_sample(row))
             return
         self.results.show_message(*self._why_empty(result))
         if result.named.features is None:
-            self.plots.clear()
+            self._clear_gene()
         else:
-            self.plots.show_gene(result, int(result.named.features[0]), result.named.sample)
+            self._show_gene(result, int(result.named.features[0]), result.named.sample)
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
         self.notice.say("")
         self.results.show_message(message, offer)
+        self._clear_gene()
+
+    def _show_gene(self, found: Search, feature: int, sample: int | None) -> None:
+        self.plots.show_gene(found, feature, sample)
+        self.evidence.show_outlier(found, feature, sample)
+
+    def _clear_gene(self) -> None:
         self.plots.clear()
+        self.evidence.clear()
+
+    def _show_stars(self) -> None:
+        if found := self.result:
+            self.results.show_stars(self.stars.marks(*found.cells, found.criteria.detection.direction))
+
+    def _edit_star(self, edit: Callable[[int, int, Direction], None], row: int) -> None:
+        if found := self.result:
+            edit(*found.feature_and_sample(row), found.criteria.detection.direction)
 
     def _plot_row(self, row: int) -> None:
         if self.result:
             feature, sample = self.result.feature_and_sample(row)
             self._chosen = self.result.cohort.dataset.features, feature, sample
-            self.plots.show_gene(self.result, feature, sample)
+            self._show_gene(self.result, feature, sample)
 
     def _select_row(self, row: int) -> None:
         self.results.select_row(row)
@@ -104,7 +150,7 @@ class OutliersWorkspace(Workspace[Search]):
         if self.result:
             self._chosen = self.result.cohort.dataset.features, feature, sample
             self.results.select_row(self.result.row_of(feature, sample))
-            self.plots.show_gene(self.result, feature, sample)
+            self._show_gene(self.result, feature, sample)
 
     def _why_empty(self, result: Search) -> tuple[str, Offer | None]:
         if result.named_outside_gene_set:
