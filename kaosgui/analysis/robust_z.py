@@ -115,7 +115,7 @@ def robust_z(
     centre, scale, gap, *levels = per_block(dataset, contrast.samples, measure, progress)
     if not (scale > 0).any():
         raise KaosError(
-            "No feature varies enough to be scaled: each is missing, or has one value in over half the samples."
+            "No feature varies enough to scale: each is missing, or has one value in over half the samples."
         )
     typical = np.median(scale[scale > 0])
     floored = scale < SMALLEST_SCALE * typical

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kaosgui.analysis.copa.outliers import Bits, Outliers, count_bits, pack
 from kaosgui.analysis.copa.parameters import PairFilters
@@ -25,47 +24,46 @@ class Kept:
     features: Ints
     counts: Ints  # Each one's outlying tumours.
     bits: Bits  # Which tumours those are.
-    tumours: Ints  # The bits that are tumours'.
     least: int  # The count that a gene needed.
-
-    def tiles(
-        self, max_overlap: int, lowest: int, progress: Progress
-    ) -> Iterator[tuple[slice, slice, Bools]]:
-        """Two runs of genes, and which of their pairs qualify. Tiles with no score of `lowest` are skipped."""
-        total = len(self.features)
-        for first in range(0, total, TILE):
-            rows = slice(first, first + TILE)
-            row_marks = self.marks(rows)
-            for second in range(first, total, TILE):
-                if self.counts[first] + self.counts[second] < lowest:
-                    break
-                progress(1 - (1 - first / total) ** 2)
-                columns = slice(second, second + TILE)
-                column_marks = row_marks if first == second else self.marks(columns)
-                qualifies = row_marks @ column_marks.T <= max_overlap
-                if first == second:
-                    qualifies &= ABOVE_DIAGONAL[: len(qualifies), : len(qualifies)]
-                yield rows, columns, qualifies
-
-    def marks(self, genes: slice) -> NDArray[np.float32]:
-        """Ones and zeros: a product of two such matrices counts the shared tumours, exactly and fast."""
-        return np.unpackbits(self.bits[genes].view(np.uint8), axis=1).take(self.tumours, 1).astype(np.float32)
 
     def pairs_by_score(self, max_overlap: int, progress: Progress) -> Ints:
         """How many pairs qualify with a score of 0, 1, 2 and so on."""
-        pairs = np.zeros(2 * self.counts.max(initial=0) + 1, np.int64)
-        for rows, columns, qualifies in self.tiles(max_overlap, 0, progress):
-            (row_counts, in_row), (column_counts, in_column) = self._levels(rows), self._levels(columns)
-            np.add.at(
-                pairs, row_counts[:, None] + column_counts, (in_row @ qualifies @ in_column.T).astype(int)
-            )
-        return pairs
+        # Most genes have one or two outliers, so many have the very same ones. Those are compared once.
+        patterns = self.bits.view(f"V{8 * self.bits.shape[1]}")[:, 0]
+        _, first, copies = np.unique(patterns, return_index=True, return_counts=True)
+        counts = self.counts[first]
+        pairs = np.zeros(2 * counts.max(initial=0) + 1)
+        pairs += np.bincount(2 * counts, copies * (copies - 1) // 2 * (counts <= max_overlap), len(pairs))
+        for rows, columns, qualifies in tiles(self.bits[first], counts, max_overlap, 0, progress):
+            scores = counts[rows, None] + counts[columns]
+            weights = copies[rows, None] * copies[columns] * qualifies
+            pairs += np.bincount(scores.ravel(), weights.ravel(), len(pairs))
+        return pairs.astype(np.int64)
 
-    def _levels(self, genes: slice) -> tuple[Ints, NDArray[np.float32]]:
-        """The few counts that these genes have, and ones that mark each count's genes."""
-        counts = self.counts[genes]
-        levels = np.flatnonzero(np.bincount(counts))
-        return levels, (levels[:, None] == counts).astype(np.float32)
+
+def tiles(
+    bits: Bits, counts: Ints, max_overlap: int, lowest: int, progress: Progress
+) -> Iterator[tuple[slice, slice, Bools]]:
+    """Two runs of genes, and which of their pairs qualify. Tiles that cannot score `lowest` are skipped.
+
+    A matrix product would count the shared tumours too, but its threads stall on a busy machine.
+    """
+    words = np.ascontiguousarray(bits.T[bits.any(axis=0)])
+    starts = range(0, len(bits), TILE)
+    for at, first in enumerate(starts):
+        rows = slice(first, first + TILE)
+        for second in starts[at:]:
+            columns = slice(second, second + TILE)
+            if counts[rows].max() + counts[columns].max() < lowest:
+                continue
+            progress(1 - (1 - first / len(bits)) ** 2)
+            shared = np.zeros((len(counts[rows]), len(counts[columns])), np.uint32)
+            for word in words:
+                shared += np.bitwise_count(word[rows, None] & word[columns])
+            qualifies = shared <= max_overlap
+            if first == second:
+                qualifies &= ABOVE_DIAGONAL[: len(qualifies), : len(qualifies)]
+            yield rows, columns, qualifies
 
 
 def keep_genes(outliers: Outliers, filters: PairFilters, is_case: Bools) -> Kept:
@@ -82,9 +80,7 @@ def keep_genes(outliers: Outliers, filters: PairFilters, is_case: Bools) -> Kept
             "Raise the cutoff or the count quantile."
         )
     kept = kept[np.argsort(-counts[kept], kind="stable")]
-    return Kept(
-        outliers.features[kept], counts[kept], outliers.bits[kept] & cases, np.flatnonzero(is_case), least
-    )
+    return Kept(outliers.features[kept], counts[kept], outliers.bits[kept] & cases, least)
 
 
 def _quantile_rounded_up(tally: Ints, share: float) -> int:
@@ -154,7 +150,9 @@ class Pairs:
         lowest = self.scores[min(np.searchsorted(np.cumsum(self.pairs), most), len(self.scores) - 1)]
         gap_to_beat = -np.inf  # For a pair with the lowest score.
         found = [best]
-        for rows, columns, qualifies in self.kept.tiles(self.filters.max_overlap, lowest, progress):
+        for rows, columns, qualifies in tiles(
+            self.kept.bits, counts, self.filters.max_overlap, lowest, progress
+        ):
             scores = counts[rows, None] + counts[columns]
             close = (scores == lowest) & (gaps[rows, None] + gaps[columns] >= gap_to_beat)
             places = np.nonzero(qualifies & ((scores > lowest) | close))

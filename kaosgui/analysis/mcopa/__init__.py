@@ -1,4 +1,6 @@
-"""mCOPA: features that are up or down in some tumours and no normal (Wang et al. 2012, J Clin Bioinforma 2:22).
+"""mCOPA: features that are up or down in some tumours and no normal.
+
+Wang et al. 2012, J Clin Bioinforma 2:22.
 
 The stages, each of which reruns only when its own parameters or an earlier stage's move:
 `prepare` (if chosen), `robust_z`, `fences.find_fences`, `calls.measure_tails`, `calls.call_outliers`, then

@@ -103,8 +103,8 @@ def sample_enrichment(
     """Test each of these samples' own genes."""
     if len(pathways) * len(samples) > MAX_TESTS:
         raise KaosError(
-            f"{len(pathways):,} pathways x {len(samples):,} samples is over the limit of {MAX_TESTS:,} tests. "
-            "Choose fewer samples or gene sets."
+            f"{len(pathways):,} pathways x {len(samples):,} samples is over the limit of "
+            f"{MAX_TESTS:,} tests. Choose fewer samples or gene sets."
         )
     hits = pathways.hits(cells, samples)
     drawn = np.diff(hits.indptr)
