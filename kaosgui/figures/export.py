@@ -1,13 +1,15 @@
 """Figures as files. Any thread may call these; matplotlib loads at the first call."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from kaosgui.errors import KaosError
+from kaosgui.figures.canvas import Canvas
 from kaosgui.figures.drawing import draw_page
 from kaosgui.figures.layout import lay_out
 from kaosgui.figures.ranges import full_ranges
@@ -17,6 +19,8 @@ from kaosgui.files import saving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Sheet
+
+Drawing = Callable[[Canvas], None]  # Draws one page, in points from its top left corner.
 
 # Text stays text that an editor can change, and the same figure gives the same file.
 _SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "kaosgui"}
@@ -46,21 +50,35 @@ def render_png(figure: Figure, size: Size) -> bytes:
     return _rendered(figure, size, "png")
 
 
-def save_pages(figures: Iterable[Figure], path: Path, size: Size, overwrite: bool = False) -> None:
-    """One PDF with a figure a page. Figures are taken one at a time, so a generator can report progress."""
+def save_pages(drawings: Iterable[Drawing], path: Path, size: Size, overwrite: bool = False) -> None:
+    """One PDF with a drawing a page."""
     from matplotlib.backends.backend_pdf import PdfPages
 
     with saving(path, overwrite) as draft:
         pages = PdfPages(draft, **_OPTIONS["pdf"])
         try:
-            for figure in figures:
+            for drawing in drawings:
                 with _settings():
-                    pages.savefig(_sheet(figure, size, raster=False))
-            if not pages.get_pagecount():
-                raise KaosError(f"There is no figure to save in {path.name}.")
+                    pages.savefig(_sheet(drawing, size, raster=False))
         finally:
             with _settings():  # Closing is what embeds the fonts.
                 pages.close()
+
+
+def measuring_canvas(size: Size) -> Canvas:
+    """For breaking text into lines and pages before any is drawn."""
+    from matplotlib.figure import Figure as Sheet
+
+    from kaosgui.figures.paper import PaperCanvas
+
+    return PaperCanvas(Sheet(), size.font_pt, grain=1)
+
+
+def _fill_page(figure: Figure, size: Size, canvas: Canvas) -> None:
+    from kaosgui.figures.paper import POINTS_PER_INCH
+
+    width, height = (side / MM_PER_INCH * POINTS_PER_INCH for side in (size.width_mm, size.height_mm))
+    draw_page(canvas, lay_out(canvas, figure, full_ranges(figure), width, height))
 
 
 def _rendered(figure: Figure, size: Size, kind: str) -> bytes:
@@ -69,7 +87,9 @@ def _rendered(figure: Figure, size: Size, kind: str) -> bytes:
         size.check_pixels()
     written = io.BytesIO()
     with _settings():
-        _sheet(figure, size, raster).savefig(written, format=kind, **_OPTIONS[kind])
+        _sheet(partial(_fill_page, figure, size), size, raster).savefig(
+            written, format=kind, **_OPTIONS[kind]
+        )
     return written.getvalue()
 
 
@@ -82,7 +102,7 @@ def _settings() -> Iterator[None]:
         yield
 
 
-def _sheet(figure: Figure, size: Size, raster: bool) -> "Sheet":
+def _sheet(drawing: Drawing, size: Size, raster: bool) -> "Sheet":
     from matplotlib.figure import Figure as Sheet
 
     from kaosgui.figures.paper import POINTS_PER_INCH, PaperCanvas
@@ -92,7 +112,5 @@ def _sheet(figure: Figure, size: Size, raster: bool) -> "Sheet":
     # matplotlib rounds a picture's size down to whole pixels.
     inches = [(side + 1e-3) / dpi for side in size.pixels] if raster else [width, height]
     sheet = Sheet(figsize=(inches[0], inches[1]), dpi=dpi)
-    canvas = PaperCanvas(sheet, size.font_pt, grain=POINTS_PER_INCH / dpi)
-    page = lay_out(canvas, figure, full_ranges(figure), width * POINTS_PER_INCH, height * POINTS_PER_INCH)
-    draw_page(canvas, page)
+    drawing(PaperCanvas(sheet, size.font_pt, grain=POINTS_PER_INCH / dpi))
     return sheet

@@ -46,10 +46,16 @@ class Page:
 
 
 def lay_out(
-    canvas: Canvas, figure: Figure, ranges: Ranges, width: float, height: float, captions: bool = True
+    canvas: Canvas,
+    figure: Figure,
+    ranges: Ranges,
+    width: float,
+    height: float,
+    captions: bool = True,
+    top_left: tuple[float, float] = (0, 0),
 ) -> Page:
     em, theme = canvas.em, canvas.theme
-    left, top, right, bottom = Box(0, 0, width, height).grown(-0.6 * em)
+    left, top, right, bottom = Box(*top_left, top_left[0] + width, top_left[1] + height).grown(-0.6 * em)
     lines: list[TextLine] = []
 
     def write(text: str, font: Font, color: str, share: float, anchor: float, align: float = 0) -> float:

@@ -1,0 +1,164 @@
+"""The starred outliers. Their numbers follow the criteria that found them, their status the present ones."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from kaosgui.analysis.kaos.parameters import Direction
+from kaosgui.analysis.kaos.scan import scan
+from kaosgui.analysis.kaos.select import apply_value_filters, value_tests
+from kaosgui.arrays import Ints, texts
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.progress import Progress, part, silent
+from kaosgui.store import Star
+from kaosgui.table import Table
+from kaosgui.workflows.criteria import Criteria, declared, in_sections
+from kaosgui.workflows.criteria_file import reload
+from kaosgui.workflows.hits import Hit, hit_table
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.methods import in_brief
+from kaosgui.workflows.outliers import gene_set_features, scanned
+from kaosgui.workflows.session import Session
+from kaosgui.workflows.stars import Key, key_of, saved_criteria
+
+DECIDING = ("cohort", "genes", "detection", "values")  # The sections that decide whether an outlier passes.
+_KEPT = 1000  # Results kept of each small stage below.
+
+
+def named_key(session: Session, criteria: Criteria, among: Sequence[Star] = ()) -> Key:
+    """The outlier that the criteria's gene, sample and direction name. A star settles which of its probes."""
+    cohort, view, direction = session.cohort(criteria), criteria.view, criteria.detection.direction
+    if not view.gene.strip() or not view.sample.strip():
+        raise KaosError("Name the gene and the sample.")
+    sample = cohort.dataset.samples.position(view.sample)
+    features = cohort.features(view.gene, criteria.genes.exact_symbols)[0].tolist()
+    starred = {key_of(star) for star in among}
+    features = [feature for feature in features if (feature, sample, direction) in starred] or features
+    if len(features) > 1:
+        names = some(cohort.dataset.features.names[features], 12)
+        raise KaosError(f"'{view.gene}' means several features. Name one of them as the gene: {names}.")
+    return features[0], sample, direction
+
+
+def starred_hits(
+    session: Session, criteria: Criteria, stars: Sequence[Star], progress: Progress = silent
+) -> list[Hit]:
+    """In order of the rank that they were found with."""
+    searches: dict[Criteria, list[Star]] = defaultdict(list)
+    for star in stars:
+        progress(0)
+        searches[_found_with(session, star)].append(star)
+    lapses = _lapses(session, criteria, [key_of(star) for star in stars], part(progress, 0, 0.1))
+    notes = {key_of(star): star.note for star in stars}
+    hits = []
+    # Criteria that share a scan follow one another, so that each scan is made once.
+    for at, own in enumerate(sorted(searches, key=lambda own: hash((own.cohort, own.detection)))):
+        step = part(progress, 0.1 + 0.9 * at / len(searches), 0.1 + 0.9 * (at + 1) / len(searches))
+        for hit in _measured(session, own, tuple(map(key_of, searches[own])), step):
+            reason = lapses.get(hit.key)
+            verdict = "does not pass" if math.isnan(hit.rank) else "no longer passes"
+            hits.append(replace(hit, note=notes[hit.key], lapse=f"{verdict}: {reason}" if reason else ""))
+    return sorted(hits, key=_place)
+
+
+def shortlist(
+    session: Session, criteria: Criteria, progress: Progress = silent, *, stars: Sequence[Star]
+) -> Listing:
+    return hit_listing(starred_hits(session, criteria, stars, progress))
+
+
+def hit_listing(hits: Sequence[Hit]) -> Listing:
+    lapsed = sum(bool(hit.lapse) for hit in hits)
+    summary = counted(len(hits), "star")
+    if lapsed:
+        summary += f", of which {lapsed:,} {'does' if lapsed == 1 else 'do'} not pass the present criteria"
+    found_with = texts(in_brief(hit.cohort, hit.criteria) for hit in hits)
+    return Listing(
+        Table({**hit_table(hits).columns, "found_with": found_with}),
+        summary,
+        why_empty="This dataset has no stars yet.",
+        figure=lambda row, _: hits[row].figure(),
+        keys=np.array([packed(*hit.key) for hit in hits], np.int64),
+    )
+
+
+def packed(feature: int, sample: int, direction: Direction) -> int:
+    return feature << 32 | sample << 1 | (direction == "down")
+
+
+def _place(hit: Hit) -> tuple[float, float, str, str]:
+    rank, distance = np.nan_to_num([hit.rank, -hit.whisker_distance], nan=np.inf)
+    return rank, distance, hit.gene, hit.sample_name
+
+
+def _found_with(session: Session, star: Star) -> Criteria:
+    """The deciding part of the star's criteria, fitted to the dataset as it is now."""
+
+    def read() -> Criteria:
+        saved = saved_criteria(star, session.dataset)
+        deciding = Criteria(**{section: getattr(saved.criteria, section) for section in DECIDING})
+        return reload(structs.replace(saved, criteria=deciding), session.dataset)[0]
+
+    return session.stage("star criteria", (star.criteria, star.direction), read, keep=_KEPT)
+
+
+def _measured(session: Session, criteria: Criteria, keys: tuple[Key, ...], progress: Progress) -> list[Hit]:
+    def measure() -> list[Hit]:
+        hits = [Hit(session.cohort(criteria), criteria, feature, sample) for feature, sample, _ in keys]
+        try:
+            features = gene_set_features(session, criteria)[0]
+        except KaosError:  # The dataset was replaced by one without these genes.
+            return hits
+        if not len(hits[0].cohort.groups):
+            return hits
+        passed = apply_value_filters(scanned(session, criteria, progress), criteria.values, features)
+        entries = _positions(passed.feature, passed.candidates.sample[passed.rows], keys)
+        found = np.flatnonzero(entries >= 0)
+        for at, rank in zip(found, passed.ranks_of(entries[found], part(progress, 1, 1)), strict=True):
+            hits[at] = hits[at].measured(passed, entries[at], rank)
+        return hits
+
+    return session.stage("starred", (criteria, keys), measure, progress, keep=_KEPT)
+
+
+def _lapses(session: Session, criteria: Criteria, keys: Sequence[Key], progress: Progress) -> dict[Key, str]:
+    """Why each of those that fail these criteria does. Only their own genes are scanned."""
+    cohort, lapses = session.cohort(criteria), {}
+    gene_set = gene_set_features(session, criteria)[0]
+    for key in keys:
+        if cohort.groups.of_sample[key[1]] < 0:
+            lapses[key] = "the sample is left out"
+        elif gene_set is not None and key[0] not in gene_set:
+            lapses[key] = "not in the gene set"
+    for direction in ("up", "down"):
+        if not (own := [key for key in keys if key[2] == direction and key not in lapses]):
+            continue
+        detection = criteria.changed(direction=direction).detection
+        rows = np.unique([feature for feature, _, _ in own])
+        candidates = scan(cohort.dataset, cohort.groups, detection, progress, rows)
+        tests = list(value_tests(candidates, criteria.values))
+        for key, at in zip(own, _positions(candidates.feature, candidates.sample, own), strict=True):
+            if at < 0:
+                lapses[key] = "no outlier in its tissue" if len(cohort.groups) > 1 else "no outlier"
+            elif failed := next((name for name, _, passes in tests if not passes[at]), None):
+                lapses[key] = f"{declared()[failed].title.lower()} is {criteria.get(failed):g}"
+    return lapses
+
+
+def _positions(features: Ints, samples: Ints, keys: Sequence[Key]) -> Ints:
+    """Where each key lies among outliers that are in order of feature, or -1."""
+    positions = np.full(len(keys), -1)
+    for at, (feature, sample, _) in enumerate(keys):
+        start, end = np.searchsorted(features, np.array([feature, feature + 1], features.dtype))
+        if len(found := np.flatnonzero(samples[start:end] == sample)):
+            positions[at] = start + found[0]
+    return positions
+
+
+def deciding_criteria() -> list[str]:
+    """Those of a command. Each star has its own direction."""
+    return [name for name in in_sections(*DECIDING) if name != "direction"]
