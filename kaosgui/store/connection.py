@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from sqlalchemy import Connection, QueuePool, create_engine, false, func, select
+from sqlalchemy import Connection, QueuePool, create_engine, false, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from kaosgui import files
@@ -279,6 +279,20 @@ def _tls_context(server: Server) -> "ssl.SSLContext | None":
 def connect(location: str | Path, password: str | None, create: bool) -> Link:
     place, in_url = parse(location)
     return FileLink(place, create) if isinstance(place, Path) else ServerLink(place, password or in_url)
+
+
+def file_kind(path: Path) -> Literal["ours", "foreign", "other"]:
+    """Whether this is our database, another program's SQLite file, or no database at all."""
+    with files.explained(f"read {path}"):
+        if not path.exists():
+            raise KaosError(f"There is no file {path}.")
+        if not path.is_file():
+            return "other"
+        with path.open("rb") as file:
+            if file.read(16) != b"SQLite format 3\0":
+                return "other"
+    with closing(FileLink(path.resolve(), create=False)) as link, link.reading() as connection:
+        return "ours" if inspect(connection).has_table(schema.version.name) else "foreign"
 
 
 def check_connection(server: Server, password: str | None = None) -> str:

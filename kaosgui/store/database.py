@@ -31,6 +31,10 @@ class Summary:
     revision: int
 
 
+def own_location() -> Path:
+    return user_folder() / "kaos.db"
+
+
 class Database:
     """A SQLite file (by default the user's own) or a `mysql://user@host/database` URL.
 
@@ -40,7 +44,7 @@ class Database:
     def __init__(
         self, location: str | Path | None = None, password: str | None = None, create: bool = True
     ) -> None:
-        self._link = connect(location or user_folder() / "kaos.db", password, create)
+        self._link = connect(location or own_location(), password, create)
         self._last_loaded: dict[int, int] = {}  # The revision, by matrix.
         self.location = self._link.location
         try:

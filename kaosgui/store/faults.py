@@ -12,6 +12,10 @@ from kaosgui.errors import KaosError
 class PasswordNeeded(KaosError):
     """The server refused the login. A front can ask for the password and try again."""
 
+    def __init__(self, message: str, location: str) -> None:
+        super().__init__(message)
+        self.location = location
+
 
 class EditConflict(KaosError):
     """Another client changed the dataset first. Load it again and repeat the edit."""
@@ -78,9 +82,11 @@ def explained(place: str) -> Iterator[None]:
         raise KaosError(f"The database {place} cannot take text that is not valid Unicode.") from None
     except (DBAPIError, sqlite3.Error) as error:
         message, detail = _diagnose(getattr(error, "orig", error))
-        kind = {_LOGIN: PasswordNeeded, READ_ONLY: ReadOnly}.get(message, KaosError)
+        text = message.format(place=place, detail=detail.rstrip("."))
         # The driver's frames hold the password, so its traceback is left out.
-        raise kind(message.format(place=place, detail=detail.rstrip("."))) from None
+        if message == _LOGIN:
+            raise PasswordNeeded(text, place) from None
+        raise (ReadOnly if message == READ_ONLY else KaosError)(text) from None
 
 
 def _diagnose(error: BaseException) -> tuple[str, str]:

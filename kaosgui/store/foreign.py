@@ -45,9 +45,12 @@ class ForeignDatabase:
         with self._reading() as connection:
             return _tables(connection)
 
-    def columns(self, source: str) -> list[str]:
+    def first_rows(self, source: str, most: int) -> dict[str, list[str]]:
+        """Every column, with its first cells as text."""
         with self._reading() as connection:
-            return _columns(connection, _from_clause(connection, source))
+            result = _run(connection, f"SELECT * FROM {_from_clause(connection, source)} LIMIT {most:d}")
+            names, rows = result.keys(), result.all()
+        return {name: [_name(row[at])[:200] for row in rows] for at, name in enumerate(names)}
 
     def count(self, source: str) -> int:
         """The number of rows, for a progress bar. It runs the whole query."""

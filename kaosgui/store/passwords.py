@@ -12,10 +12,13 @@ if TYPE_CHECKING:
 
 _SERVICE = "kaosgui"
 
+# Those typed at a prompt, by the server's URL. They last as long as the process.
+typed: dict[str, str] = {}
+
 
 def known_password(server: Server) -> str:
-    """The password in KAOS_DB_PASSWORD, else the remembered one, else ""."""
-    if password := os.environ.get("KAOS_DB_PASSWORD"):
+    """The typed password, else that in KAOS_DB_PASSWORD, else the remembered one, else ""."""
+    if password := typed.get(server.url) or os.environ.get("KAOS_DB_PASSWORD"):
         return password
     # Each system's keyring fails in its own way. The user is then asked instead.
     with suppress(Exception):

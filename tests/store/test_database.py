@@ -44,7 +44,7 @@ def test_names_keep_their_case_and_stay_text(database):
     assert sorted(names(database)) == sorted(database.searches()) == sorted(ODD)
     assert [database.load(name).read(np.array([0])).item() for name in ODD] == list(range(len(ODD)))
     assert [database.search(name) for name in ODD] == ODD
-    with pytest.raises(KaosError, match="no dataset 'tp53'. Did you mean"):
+    with pytest.raises(KaosError, match=r"no dataset 'tp53'\. Did you mean"):
         database.delete("tp53")
     database.delete("Tp53")
     database.delete_search("Tp53")

@@ -43,7 +43,9 @@ def read(lab, source, **named):
 def test_tables_columns_and_rows(lab, monkeypatch):
     monkeypatch.setattr(foreign, "CHUNK_ROWS", 2)
     assert lab.tables() == ["genes", "lab data"]
-    assert lab.columns("Lab Data") == ["gene", "sample id", "or`gan", "rpkm", "raw"]
+    shown = lab.first_rows("Lab Data", 2)
+    assert list(shown) == ["gene", "sample id", "or`gan", "rpkm", "raw"]
+    assert shown["or`gan"] == ["lung", ""]
     assert lab.count("genes") == 3
     assert [len(chunk.values) for chunk in lab.chunks("lab data", **NAMED)] == [2, 1]
     genes, samples, tissues, values = read(lab, "lab data", tissue="or`gan")
@@ -99,8 +101,10 @@ def test_a_stored_function_cannot_write_either(mysql_database):
 
 
 def test_a_huge_result_is_streamed_and_can_be_abandoned(lab):
-    tables = ", ".join(f"`lab data` t{at}" for at in range(20))
-    chunks = lab.chunks(f"SELECT t0.gene, t1.`sample id`, t2.rpkm FROM {tables}", **NAMED)
+    sql(lab.location, "CREATE TABLE numbers (n INT)")
+    sql(lab.location, f"INSERT INTO numbers VALUES {', '.join(f'({n})' for n in range(30_000))}")
+    query = "SELECT a.n AS gene, b.n AS `sample id`, 1 AS rpkm FROM numbers a, numbers b"
+    chunks = lab.chunks(query, **NAMED)
     assert len(next(chunks).values) == foreign.CHUNK_ROWS
     chunks.close()
     gc.collect()
