@@ -21,7 +21,7 @@ class Scale:
 
 
 def apply(transform: Transform, values: Floats, scale: Scale) -> Floats:
-    """Features x all samples, transformed, with NaN for what is missing or infinite. May be `values` itself."""
+    """Features x all samples, transformed, with NaN for missing and infinite. May be `values` itself."""
     with np.errstate(all="ignore"):
         if transform == "log2" and scale.softening:
             # Equals log2((x + sqrt(x² + c²)) / 2), without the cancellation at large negative x.

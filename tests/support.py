@@ -70,3 +70,6 @@ def real_dataset(name):
         name=name,
         **samples,
     )
+
+
+ODD_NAMES = ("<b>x</b>", "$a_b$", "=1+1", "a';--", "../x", "β-catenin")

@@ -44,7 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         options = build_parser(arguments[:1]).parse_args(arguments)
-        options.run(options)
+        # Imported late: `kaos --help` need not load the store.
+        from kaosgui.cli.passwords import run_with_passwords
+
+        run_with_passwords(options)
         sys.stdout.flush()
     except KaosError as error:
         print(f"kaos: {error}", file=sys.stderr)

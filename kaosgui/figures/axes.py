@@ -47,6 +47,9 @@ def plan_axis(canvas: Canvas, axis: Axis, side: Side, frame: Frame, room: float)
     if axis.hidden:
         return Ticks()
     em, across = canvas.em, side == "x"
+    if not across:
+        # A narrow plot gives up more of its width, or no name could be read.
+        room = max(room, min(1.6 * room, 10 * em))
     extent = frame.area.width if across else frame.area.height
     # A y title is centred on the plot, and may reach a little past its ends.
     title = wrapped(canvas, axis.label, PLAIN, extent + 2 * em, most=2)
@@ -129,7 +132,7 @@ def _weightiest(categories: Categories, at: Floats, shown: Ints, pitch: float) -
 
 
 def _fit(at: Floats, pitch: float, low: float, high: float, em: float) -> bool:
-    """Whether names can stand `pitch` apart, each still so near its place that it is not taken for another's."""
+    """Whether names can stand `pitch` apart, each too near its place to be taken for another's."""
     if len(at) < 2:
         return True
     if (len(at) - 1) * pitch > high - low:

@@ -95,7 +95,8 @@ def _source(profile: GeneProfile) -> str:
     dataset = profile.dataset
     feature = dataset.features.names[profile.feature]
     name = profile.gene if feature == profile.gene else f"{profile.gene} ({feature})"
-    text = f"Expression of {name} in {dataset.name}{' (synthetic data)' * dataset.synthetic}; unit: {dataset.unit}."
+    source = dataset.name + " (synthetic data)" * dataset.synthetic
+    text = f"Expression of {name} in {source}; unit: {dataset.unit}."
     missing = int(np.isnan(profile.values[profile.groups.order]).sum())
     return f"{text} It is missing in {counted(missing, 'sample')}." if missing else text
 

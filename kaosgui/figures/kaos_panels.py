@@ -150,7 +150,7 @@ class GenePanels:
         profile, group, samples = self.profile, self.group, self.members
         shown = np.flatnonzero(self._counts) if group is None else np.array([group])
         groups, values = profile.groups.of_sample[samples], profile.values[samples]
-        x = np.searchsorted(shown, groups) + 0.42 * _BOX_WIDTH * _swarm(values, groups)
+        x = np.searchsorted(shown, groups) + 0.42 * _BOX_WIDTH * swarm(values, groups)
         plain = ~profile.outlier[samples]
         size = 1.0 if len(samples) <= 100 else 0.8 if len(samples) <= 500 else 0.62
         statistics = (profile.low_whisker, profile.q1, profile.median, profile.q3, profile.high_whisker)
@@ -246,7 +246,7 @@ class GenePanels:
         )
 
 
-def _swarm(values: Floats, groups: Ints) -> Floats:
+def swarm(values: Floats, groups: Ints) -> Floats:
     """Sideways offsets from -1 to 1, wider where values crowd. Values come sorted within sorted groups."""
     if not len(values):
         return values

@@ -40,7 +40,8 @@ def pareto_figure(
     def hover(row: int) -> str:
         return (
             f"{label(row)}\nRank {rank[row]:,}\n{distance[row]:.2f} from the {distance_from}, "
-            f"{median_distance[row]:.2f} from the median\n{counted(int(gene_outliers[row]), 'outlier')} in this gene"
+            f"{median_distance[row]:.2f} from the median\n"
+            f"{counted(int(gene_outliers[row]), 'outlier')} in this gene"
         )
 
     def named(rows: Ints, strong: bool) -> Labels:
@@ -80,8 +81,9 @@ def pareto_figure(
         legend=legend,
     )
     caption = (
-        f"Each point is an outlier. Ranks are Pareto fronts over a greater distance from the {distance_from}, "
-        "a greater distance from the tissue's median, and fewer outliers in the same gene; rank 1 is the best."
+        f"Each point is an outlier. Ranks are Pareto fronts over a greater distance from the "
+        f"{distance_from}, a greater distance from the tissue's median, and fewer outliers in the same gene; "
+        "rank 1 is the best."
     )
     return Figure(
         [panel], "Pareto ranking of outliers", caption + f" Unit: {unit}." * bool(unit), data=numbers

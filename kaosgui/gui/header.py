@@ -17,6 +17,7 @@ class Header(QFrame):
     def __init__(self, state: State, workspaces: Iterable[str]) -> None:
         super().__init__()
         self.setProperty("role", "header")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state = state
         self.tabs = named(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), "Workspace")
         for name in workspaces:
@@ -31,7 +32,7 @@ class Header(QFrame):
         self.transform.activated.connect(self._transform_picked)
         self._size = styled_label("hint")
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(4, 0, 12, 0)
+        layout.setContentsMargins(4, 0, 12, 1)
         layout.addWidget(self.tabs)
         layout.addStretch()
         for widget in (self.badge, self._size, self.dataset, QLabel(" Transform"), self.transform):

@@ -33,14 +33,15 @@ QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QAbstractSpinBox:d
     background: {window}; color: {disabled}; border-color: {line};
 }}
 QPushButton[role="dropdown"] {{
-    text-align: left; padding: 2px 5px; image: url("{down}"); image-position: right;
+    text-align: left; padding: 2px 5px;
+    image: url("{down}"); image-position: right;
 }}
 QPushButton[role="menu"] {{ padding-right: 22px; }}
 QPushButton::menu-indicator {{
     image: url("{down}"); width: 13px; height: 13px; subcontrol-position: right center; right: 5px;
 }}
 QComboBox::drop-down {{ border: none; width: 22px; }}
-QComboBox::down-arrow {{ image: url("{down}"); width: 13px; height: 13px; }}
+QComboBox::down-arrow {{ image: url("{down}"); width: 15px; height: 15px; }}
 QComboBox {{ combobox-popup: 0; }}
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 20px; }}
 QAbstractSpinBox::up-arrow {{ image: url("{up}"); width: 10px; height: 10px; }}

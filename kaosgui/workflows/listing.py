@@ -24,6 +24,7 @@ class Listing:
     why_empty: str = ""  # Stands in for a table without rows.
     figure: Callable[[int, Progress], Figure] | None = None  # Of this row. Never asked of an empty table.
     row_of: Callable[[Pick], int | None] = _picked_row  # The row that a click in the figure selects.
+    hidden: Sequence[str] = ()  # Columns that only files and copies hold.
     keys: Ints | None = None  # What each row stands for, so that it stays selected as criteria move.
 
     def figure_of(self, row: int, progress: Progress = silent) -> Figure:

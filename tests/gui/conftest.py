@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from kaosgui.gui.common.jobs import runner
+from kaosgui.gui.window import MainWindow
+from tests.gui.driving import settle
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +20,24 @@ def no_leaked_threads(qapp):
     gc.collect()
     gc.enable()
     assert [thread for thread in threading.enumerate() if thread not in before and not thread.daemon] == []
+
+
+@pytest.fixture
+def start_window(qtbot):
+    """Starts the program as `kaosgui` does. Every window is closed at the end of the test."""
+    windows = []
+
+    def start(db=None, file=None):
+        window = MainWindow()
+        windows.append(window)
+        window.resize(1366, 730)
+        window.start(db and str(db), file)
+        window.show()
+        window.activateWindow()
+        settle(qtbot)
+        return window
+
+    yield start
+    for window in windows:
+        window.close()
+        window.deleteLater()

@@ -1,6 +1,6 @@
 """What a user does with mouse and keyboard, for tests."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
@@ -91,3 +91,23 @@ def dismiss_message(qtbot):
     text = box.text()
     box.accept()
     return text
+
+
+def cells(table, name):
+    """A column of a results table, as the user reads it."""
+    model = table.model
+    return [model.text(place, model.names.index(name)) for place in range(model.rowCount())]
+
+
+def click_row(table, place):
+    index = table.model.index(place, 1)
+    table.view.scrollTo(index)
+    click(table.view.viewport(), table.view.visualRect(index).center())
+
+
+def click_heading(table, name):
+    header, column = table.view.horizontalHeader(), table.model.names.index(name)
+    table.view.scrollTo(table.model.index(0, column))
+    click(
+        header.viewport(), QPoint(header.sectionViewportPosition(column) + header.sectionSize(column) // 2, 8)
+    )

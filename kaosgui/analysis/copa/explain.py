@@ -4,7 +4,7 @@ import numpy as np
 
 from kaosgui.analysis.copa.pairs import Pairs
 from kaosgui.analysis.copa.parameters import MAX_TOP
-from kaosgui.analysis.steps import Step
+from kaosgui.analysis.steps import Lift, Step
 
 
 def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
@@ -23,8 +23,15 @@ def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
             f"{normals:,}",
             f"at most {filters.max_normals:,}",
             normals <= filters.max_normals,
+            Lift(f"Allow {normals:,}", {"max_normals": normals}),
         ),
-        Step("Outlying tumours", f"{tumours:,}", f"at least {least:,}", tumours >= least),
+        Step(
+            "Outlying tumours",
+            f"{tumours:,}",
+            f"at least {least:,}",
+            tumours >= least,
+            Lift("Lift the count quantile", {"count_quantile": 0}) if tumours else None,
+        ),
     ]
     if feature in pairs.kept.features:
         partners = len(pairs.partners(np.array([feature]), MAX_TOP))

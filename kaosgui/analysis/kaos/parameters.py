@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 DEFAULT_MAX_RANK = 20
+FEWEST_VALUES = 3  # A tissue of fewer cannot be tested.
 SMALL_GROUP = 10  # Below this size, noise alone gives many outliers.
 
 Direction = Literal["up", "down"]
@@ -34,7 +35,12 @@ class Detection(Parameters, frozen=True):
     ] = "boxplot"
     min_group_size: Annotated[
         int,
-        Meta(title="Smallest tissue", description="Skip a tissue with fewer values.", ge=3, le=100_000),
+        Meta(
+            title="Smallest tissue",
+            description="Skip a tissue with fewer values.",
+            ge=FEWEST_VALUES,
+            le=100_000,
+        ),
     ] = 5
 
 

@@ -37,6 +37,15 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.feature)
 
+    def of_feature(self, feature: int) -> Ints:
+        """The positions of this feature's outliers."""
+        return np.arange(*np.searchsorted(self.feature, np.array([feature, feature + 1], self.feature.dtype)))
+
+    def position(self, feature: int, sample: int) -> int | None:
+        """None where this value is no outlier."""
+        rows = self.of_feature(feature)
+        return next(iter(rows[self.sample[rows] == sample].tolist()), None)
+
     @cached_property
     def group(self) -> Ints:
         return self.groups.of_sample[self.sample]

@@ -4,7 +4,7 @@ import numpy as np
 
 from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.mcopa.fences import DOWN, SIGNS, UP
-from kaosgui.analysis.steps import Step
+from kaosgui.analysis.steps import Lift, Step
 
 
 def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
@@ -32,6 +32,7 @@ def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
                 f"{abs(tails.tumours[feature, side]):.2f}",
                 "a value in some normal" if np.isnan(in_normals) else needed,
                 bool(calls.called[feature, side]),
+                Lift("Switch the rule off", {"min_fold": None}),
             )
         )
     return steps

@@ -28,6 +28,7 @@ class FilterPanel(QFrame):
         """`sections` has the names of criteria under each heading."""
         super().__init__()
         self.setProperty("role", "panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state = state
         self.controls: dict[str, Control] = {}
         self._headings: list[tuple[QWidget, Sequence[str]]] = []
@@ -57,7 +58,7 @@ class FilterPanel(QFrame):
         foot.addWidget(self.help)
         foot.addWidget(reset)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(0, 0, 1, 0)
         layout.setSpacing(0)
         layout.addWidget(scroll)
         layout.addLayout(foot)

@@ -85,7 +85,8 @@ class PageView(QWidget):
 
     def _headings(self, listing: Listing) -> dict[str, Heading]:
         columns, known = listing.table.columns, self.page.headings
-        names = [name for name in {**known, **columns} if name in columns and name not in self.page.hidden]
+        hidden = {*self.page.hidden, *listing.hidden}
+        names = [name for name in {**known, **columns} if name in columns and name not in hidden]
         return {name: known.get(name, Heading(name)) for name in names}
 
     def _choose(self, row: int) -> None:

@@ -143,7 +143,7 @@ class ResultsTable(QStackedWidget):
         padding = metrics.height()
         for column, heading in enumerate(self._headings.values()):
             cells = {self.model.text(place, column) for place in range(min(_ROWS_MEASURED, len(self._table)))}
-            width = min(max(map(metrics.horizontalAdvance, cells), default=0), 22 * padding) + padding
+            width = min(max(map(metrics.horizontalAdvance, cells), default=0), 22 * padding) + padding + 4
             width = max(width, metrics.horizontalAdvance(heading.title) + padding + 8)
             self.view.setColumnWidth(column, max(width, at_least[column]) if at_least else width)
 

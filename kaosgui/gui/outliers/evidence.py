@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from kaosgui.figures.spec import Figure
@@ -22,6 +22,7 @@ class EvidenceColumn(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setProperty("role", "sheet")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state = state
         self.pane: EvidencePane | None = None
         self._outlier: tuple[Search, int, int | None] | None = None

@@ -6,7 +6,16 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from kaosgui.analysis.kaos.profile import gene_profile
 from kaosgui.errors import KaosError
@@ -64,17 +73,28 @@ class GenePlots(QWidget):
             self._stepper("Next", "Alt+Right", 1),
             self.all,
         ]
-        bar = QHBoxLayout()
+        self._tools = QHBoxLayout()
+        self._tools.addStretch()
+        for widget in (self.kind, *self._tissue_tools, *tools):
+            self._tools.addWidget(widget)
+        bar = self._bar = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         bar.setContentsMargins(12, 6, 10, 0)
         bar.setSpacing(4)
         bar.addWidget(self.headline, 1)
-        for widget in (self.kind, *self._tissue_tools, *tools):
-            bar.addWidget(widget)
+        bar.addLayout(self._tools)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(bar)
         layout.addWidget(self.view, 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the headline has no room beside the tools, it goes under them."""
+        narrow = self.width() - self._tools.sizeHint().width() < 30 * self.fontMetrics().height()
+        self._bar.setDirection(
+            QBoxLayout.Direction.BottomToTop if narrow else QBoxLayout.Direction.LeftToRight
+        )
+        self._bar.setStretch(0, not narrow)
 
     def _stepper(self, name: str, keys: str, step: int) -> QToolButton:
         button = tool_button(name.lower(), f"{name} tissue", f"{name} tissue ({keys})")

@@ -203,7 +203,10 @@ class ExportDialog(QDialog):
         if data and (
             path := dialogs.choose_save_path(self, "Save numbers", self._name(), dialogs.TABLE_FILES)
         ):
-            self._run(lambda progress: save_table(data(), path, True, progress), lambda _: f"Saved {path}")
+            self._run(
+                lambda progress: save_table(data(), path, True, progress, for_spreadsheet=True),
+                lambda _: f"Saved {path}",
+            )
 
     def _copy(self) -> None:
         figure, size = self._chosen(), _within(self._size(), _CLIPBOARD_SIDE, _CLIPBOARD_SIDE)

@@ -1,0 +1,49 @@
+"""Where the text of an exported figure lands."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure as Sheet
+from matplotlib.path import Path
+
+from kaosgui.figures.drawing import draw_page
+from kaosgui.figures.layout import lay_out
+from kaosgui.figures.paper import PaperCanvas
+from kaosgui.figures.ranges import full_ranges
+
+
+class Text(NamedTuple):
+    text: str
+    outline: Path
+
+
+class _TextsOnly(PaperCanvas):
+    def text(self, x, y, text, font, color, align=0, angle=0):
+        if text:
+            width, half = self.measure(text, font), 0.38 * font.scale * self.em
+            left, right = -align * width, (1 - align) * width
+            box = np.array([(left, -half), (right, -half), (right, half), (left, half), (left, -half)])
+            sine, cosine = math.sin(math.radians(angle)), math.cos(math.radians(angle))
+            self.texts.append(Text(text, Path(box @ [[cosine, -sine], [sine, cosine]] + (x, y))))
+
+
+def _points(size):
+    return size.width_mm / 25.4 * 72, size.height_mm / 25.4 * 72
+
+
+def texts_drawn(figure, size):
+    canvas = _TextsOnly(Sheet(), size.font_pt, grain=0.25)
+    canvas.texts = []
+    draw_page(canvas, lay_out(canvas, figure, full_ranges(figure), *_points(size)))
+    return canvas.texts
+
+
+def overlapping(texts, size):
+    """The texts that leave the page, and the pairs that touch."""
+    outside = [
+        t.text for t in texts if (t.outline.vertices < 0).any() or (t.outline.vertices > _points(size)).any()
+    ]
+    pairs = itertools.combinations(texts, 2)
+    return outside + [(a.text, b.text) for a, b in pairs if a.outline.intersects_path(b.outline)]

@@ -1,0 +1,121 @@
+import itertools
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from kaosgui.errors import KaosError
+from kaosgui.figures.export import save_figure
+from kaosgui.figures.sizes import PRESETS, Size
+from kaosgui.figures.spec import Axis, Bars, Boxes, Figure, Panel, Points
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.outlier_figures import asked_figure
+from kaosgui.workflows.outliers import search
+from kaosgui.workflows.session import Session
+from tests.drawn import overlapping, texts_drawn
+from tests.support import ODD_NAMES, make_dataset, real_dataset
+
+PLOTS = ("bars", "tissue-bars", "histogram", "boxplot", "pareto")
+
+
+def session(**names):
+    matrix = np.random.default_rng(1).normal(5, 0.1, (2, 24))
+    matrix[0, [3, 5]] = 11, 5.8
+    return Session(make_dataset(matrix, **{"tissue": ["lung", "skin"] * 12} | names))
+
+
+def figure(of, plot="bars", **settings):
+    return asked_figure(of, Criteria().changed(**settings), plot)[0]
+
+
+def svg_texts(path):
+    return [node.text for node in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_the_box_is_the_tables_and_a_filtered_outlier_is_a_cross():
+    (row,) = search(session(), Criteria()).table.to_pandas().itertuples()
+    (panel,) = figure(session(), "boxplot", gene="G0", tissue="skin").panels
+    box = next(layer for layer in panel.layers if isinstance(layer, Boxes))
+    assert (box.median[0], box.q3[0], box.high[0]) == (row.median, row.q3, row.whisker)
+    crosses = [layer.y for layer in panel.layers if isinstance(layer, Points) and layer.shape == "cross"]
+    assert np.concatenate(crosses).tolist() == [5.8]
+
+
+def test_a_tissue_keeps_its_colour_under_a_sample_filter():
+    def colour(**settings):
+        return figure(session(), "boxplot", gene="G0", **settings).panels[0].layers[0].color[0]
+
+    assert (
+        colour(tissue="skin", sample_filter="tissue=skin") == colour(tissue="skin") != colour(tissue="lung")
+    )
+
+
+def test_an_svg_has_real_text_with_the_rule_and_the_unit(tmp_path):
+    save_figure(figure(session(), gene="G0", sample="S3"), tmp_path / "f.svg", PRESETS["double"])
+    text = " ".join(svg_texts(tmp_path / "f.svg"))
+    assert all(
+        words in text for words in ("G0 in S3 (skin)", "Q3 + 1.5 × IQR", "log scale as imported", "n = 12")
+    )
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_odd_names_stay_text(tmp_path, name):
+    odd = session(
+        genes=[name, "G1"], samples=[name if at == 3 else f"S{at}" for at in range(24)], tissue=[name] * 24
+    )
+    save_figure(figure(odd, gene=name, sample=name), tmp_path / "f.svg", PRESETS["double"])
+    assert f"{name} in {name} ({name})" in svg_texts(tmp_path / "f.svg")
+
+
+def test_a_pdf_has_the_size_asked_and_embeds_its_font(tmp_path):
+    save_figure(figure(session(), gene="G0"), tmp_path / "f.pdf", Size(127, 254))
+    saved = (tmp_path / "f.pdf").read_bytes()
+    assert re.search(rb"/MediaBox \[ 0 0 360 720 \]", saved) and b"/FontFile2" in saved
+
+
+@pytest.mark.parametrize("suffix", ["png", "tiff"])
+def test_a_picture_has_the_size_and_dpi_asked(tmp_path, suffix):
+    save_figure(figure(session(), gene="G0"), tmp_path / f"f.{suffix}", Size(127, 50.8, dpi=150))
+    with Image.open(tmp_path / f"f.{suffix}") as picture:
+        assert picture.size == (750, 300)
+        assert round(picture.info["dpi"][0]) == 150
+
+
+def test_a_huge_picture_is_refused_and_leaves_no_file(tmp_path):
+    with pytest.raises(KaosError, match="lower the dpi"):
+        save_figure(figure(session(), gene="G0"), tmp_path / "f.png", Size(1000, 1000, dpi=2000))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("place", [1234, 9999, 17_001])
+def test_a_lone_bar_among_thousands_shows(tmp_path, place):
+    heights = np.where(np.arange(20_000) == place, 10.0, 0.1)
+    panel = Panel([Bars(np.arange(20_000.0), heights, color="#ff0000")], Axis(hidden=True), Axis(hidden=True))
+    save_figure(Figure([panel]), tmp_path / "f.png", Size(100, 50, dpi=100))
+    middle = np.asarray(Image.open(tmp_path / "f.png").convert("RGB"), int)[100]
+    assert (middle[:, 0] - middle[:, 1]).max() > 100
+
+
+@pytest.mark.parametrize(("plot", "preset"), list(itertools.product(PLOTS, PRESETS)))
+def test_no_text_overlaps_or_leaves_the_page_on_real_data(plot, preset):
+    drawn = figure(Session(real_dataset("gdsc")), plot, gene="NTRK1", sample="KM12")
+    texts = texts_drawn(drawn, PRESETS[preset])
+    assert any("KM12" in text.text for text in texts)
+    assert overlapping(texts, PRESETS[preset]) == []
+
+
+@given(
+    values=st.lists(st.sampled_from([0, 0, 1, -3, 1e-12, 1e9, np.nan]), min_size=1, max_size=12),
+    plot=st.sampled_from(PLOTS[:4]),
+    tissue=st.sampled_from([(), ("a",)]),
+)
+def test_any_values_can_be_drawn(values, plot, tissue):
+    odd = Session(make_dataset([[2, *values]], tissue=["a", *("ab" * 6)[: len(values)]]))
+    assert any(
+        "G0" in text.text
+        for text in texts_drawn(figure(odd, plot, gene="G0", tissue=tissue), PRESETS["single"])
+    )

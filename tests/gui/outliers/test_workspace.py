@@ -1,0 +1,220 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QInputDialog, QLineEdit, QToolTip
+
+from kaosgui.figures.spec import Bars, Points
+from kaosgui.gui.common.controls.gene_set import GeneListDialog
+from kaosgui.gui.plots.export_dialog import ExportDialog
+from kaosgui.store import Database
+from tests.gui.driving import (
+    cells,
+    choose,
+    click,
+    click_heading,
+    click_row,
+    dismiss_message,
+    menu_action,
+    named,
+    pick_file,
+    settle,
+    type_into,
+    when_shown,
+)
+from tests.support import ODD_NAMES, make_dataset
+
+
+@pytest.fixture
+def db(tmp_path):
+    matrix = np.random.default_rng(0).uniform(4.9, 5.1, (4, 36))
+    matrix[0, 0], matrix[0, 4], matrix[1, 5], matrix[2, 7], matrix[3, 8] = 12, 9, 8, 7, 1
+    dataset = make_dataset(
+        matrix,
+        genes=["ALK", "NTRK1", "ACTB", "RB1"],
+        tissue=["colon", "lung", "skin"] * 12,
+        kind=["tumour"] * 30 + ["normal"] * 6,
+    )
+    with Database(tmp_path / "small.db") as database:
+        database.add(dataset)
+    return tmp_path / "small.db"
+
+
+@pytest.fixture
+def window(start_window, db):
+    return start_window(db)
+
+
+def hits(window):
+    table = window.workspace.results
+    return list(zip(cells(table, "gene"), cells(table, "sample"), strict=True))
+
+
+def place_of(view, kind, key, panel=0):
+    """Where the mark with this key is on screen."""
+    for layer in view.figure.panels[panel].layers:
+        if isinstance(layer, kind) and layer.keys is not None and key in layer.keys:
+            at = layer.keys.tolist().index(key)
+            x, y = (layer.at[at], layer.end[at] / 2) if kind is Bars else (layer.x[at], layer.y[at])
+            return view.position_of(x, y, panel)
+    raise LookupError(key)
+
+
+def test_filters_apply_as_they_move_and_reset(window, qtbot):
+    everything = hits(window)
+    assert everything == [("ALK", "S0"), ("NTRK1", "S5"), ("ALK", "S4"), ("ACTB", "S7")]
+    choose(named(window, "Gene set", QComboBox), "Kinases")
+    type_into(named(window, "Min distance", QDoubleSpinBox), "3.5")
+    settle(qtbot)
+    assert hits(window) == [("ALK", "S0"), ("ALK", "S4")]
+    assert window.status.summary.text() == "2 shown of 3 outliers: min distance hides 1"
+    click(named(window, "Reset all"))
+    settle(qtbot)
+    assert hits(window) == everything
+
+
+def test_an_alias_finds_its_gene_and_a_gene_without_outliers_is_plotted(window, qtbot):
+    type_into(named(window, "Gene", QLineEdit), "trka")
+    settle(qtbot)
+    assert hits(window) == [("NTRK1", "S5")]
+    type_into(named(window, "Gene", QLineEdit), "RB1")
+    settle(qtbot)
+    assert "RB1 has no outlier" in window.workspace.results.empty.message.text()
+    assert window.workspace.plots.view.figure.title.startswith("RB1 in")
+    choose(named(window, "Direction", QComboBox), "Down (lost)")
+    settle(qtbot)
+    assert hits(window) == [("RB1", "S8")]
+
+
+def test_an_empty_table_offers_to_lift_the_filter_that_emptied_it(window, qtbot):
+    type_into(named(window, "Min distance", QDoubleSpinBox), "50")
+    settle(qtbot)
+    click(named(window, "Lift the min distance filter"))
+    settle(qtbot)
+    assert len(hits(window)) == 4
+
+
+def test_a_pasted_list_reports_its_misses(window, qtbot):
+    def paste(dialog):
+        type_into(dialog.text, "TRKA, NOSUCH")
+        settle(qtbot)
+        assert "NOSUCH" in dialog.report.toPlainText()
+        click(named(dialog, "Use these genes"))
+
+    when_shown(GeneListDialog, paste)
+    choose(named(window, "Gene set", QComboBox), "My list…")
+    settle(qtbot)
+    assert hits(window) == [("NTRK1", "S5")]
+
+
+def test_normals_can_be_left_out_with_one_click(window, qtbot):
+    click(named(window, "Leave the normals out"))
+    settle(qtbot)
+    assert set(cells(window.workspace.results, "group_size")) == {"10"}
+
+
+def test_sorting_keeps_rows_and_plots_together_and_copies_follow_it(window, qtbot):
+    table = window.workspace.results
+    click_heading(table, "expression")
+    settle(qtbot)
+    assert cells(table, "expression") == ["7.00", "8.00", "9.00", "12.00"]
+    click_row(table, 1)
+    settle(qtbot)
+    assert window.workspace.plots.headline.text().startswith("NTRK1 in S5: 2.9 above the whisker of 12 skin")
+    menu_action(window, "File", "Copy table").trigger()
+    settle(qtbot)
+    copied = [line.split("\t")[1] for line in QGuiApplication.clipboard().text().splitlines()]
+    assert copied == ["sample", "S7", "S5", "S4", "S0"]
+
+
+def test_row_bar_and_point_select_one_another(window, qtbot):
+    table, plots = window.workspace.results, window.workspace.plots
+    click(plots.view.viewport(), place_of(plots.view, Bars, 4))
+    settle(qtbot)
+    assert hits(window)[table.view.currentIndex().row()] == ("ALK", "S4")
+    assert plots.view.figure.panels[1].title == "lung"
+    choose(plots.kind, "Ranking")
+    settle(qtbot)
+    click(plots.view.viewport(), place_of(plots.view, Points, 3))
+    settle(qtbot)
+    assert hits(window)[table.view.currentIndex().row()] == ("ACTB", "S7")
+
+
+def test_stepping_through_tissues(window, qtbot):
+    plots = window.workspace.plots
+    click(named(window, "Previous tissue"))
+    settle(qtbot)
+    assert plots.view.figure.panels[1].title == "skin"
+    click(named(window, "All tissues"))
+    settle(qtbot)
+    (panel,) = plots.view.figure.panels
+    assert list(panel.x.categories.names) == ["colon", "lung", "skin"]
+
+
+def test_a_named_search_returns(window, qtbot):
+    def name_it(dialog):
+        type_into(dialog.findChild(QLineEdit), "R&D's")
+        dialog.accept()
+
+    type_into(named(window, "Gene", QLineEdit), "ACTB")
+    when_shown(QInputDialog, name_it)
+    menu_action(window, "Criteria", "Save as named search").trigger()
+    settle(qtbot)
+    menu_action(window, "Criteria", "Reset all").trigger()
+    settle(qtbot)
+    assert len(hits(window)) == 4
+    menu_action(window, "Criteria", "Open named search", "RD's").trigger()
+    settle(qtbot)
+    assert hits(window) == [("ACTB", "S7")]
+
+
+def test_a_broken_criteria_file_changes_nothing(window, qtbot, tmp_path):
+    before = hits(window)
+    (tmp_path / "broken.json").write_text('{\n"format": ')
+    pick_file(tmp_path / "broken.json")
+    menu_action(window, "Criteria", "Open file").trigger()
+    assert "line 2" in dismiss_message(qtbot)
+    assert hits(window) == before
+
+
+def test_the_export_dialog_copies_the_picture_and_saves_its_numbers(window, qtbot, tmp_path):
+    def export(dialog):
+        choose(dialog.preset, "Journal, single column")
+        click(dialog.copy_button)
+        settle(qtbot)
+        assert not dialog.preview.image.isNull()
+        pick_file(tmp_path / "numbers.csv")
+        click(dialog.numbers_button)
+        settle(qtbot)
+        dialog.reject()
+
+    when_shown(ExportDialog, export)
+    menu_action(window, "File", "Export figure").trigger()
+    assert QGuiApplication.clipboard().image().width() == round(89 / 25.4 * 600)
+    assert pd.read_csv(tmp_path / "numbers.csv")["expression"].max() == 12
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_odd_names_stay_text(start_window, qtbot, tmp_path, name):
+    matrix = [[9, 5, 5.1, 5.2, 5.3, 5.4]]
+    with Database(tmp_path / "odd.db") as database:
+        database.add(
+            make_dataset(matrix, genes=[name], samples=[name, *"BCDEF"], tissue=[name] * 6, name=name)
+        )
+    window = start_window(tmp_path / "odd.db")
+    table, plots = window.workspace.results, window.workspace.plots
+    assert hits(window) == [(name, name)]
+    assert plots.headline.text().startswith(f"{name} in {name}:")
+    assert plots.headline.textFormat() == Qt.TextFormat.PlainText
+    for nudge in (QPoint(2, 0), QPoint()):
+        QTest.mouseMove(
+            window.windowHandle(), plots.view.mapTo(window, place_of(plots.view, Points, 0) + nudge)
+        )
+    for tip in (QToolTip.text(), table.model.index(0, 1).data(Qt.ItemDataRole.ToolTipRole)):
+        assert QTextDocumentFragment.fromHtml(tip).toPlainText().splitlines()[0] == name
+    pick_file(tmp_path / "table.xlsx")
+    menu_action(window, "File", "Export table").trigger()
+    settle(qtbot)
+    assert pd.read_excel(tmp_path / "table.xlsx", engine="calamine").loc[0, "gene"] == name
