@@ -9,7 +9,6 @@ from kaosgui.analysis.kaos.parameters import Direction
 from kaosgui.analysis.kaos.scan import Candidates
 from kaosgui.analysis.priority import CLEAR_DISTANCE, Part, Priority
 from kaosgui.analysis.resemblance import Resemblance
-from kaosgui.arrays import Ints
 from kaosgui.dataset import Dataset
 
 UNLIKELY = 0.01  # Neighbours suggest a change in copy number when chance would seldom give as many.
@@ -56,8 +55,7 @@ class Evidence:
 def evidence(dataset: Dataset, priority: Priority, feature: int, sample: int) -> Evidence:
     """The sample is one of those searched. It need not be an outlier."""
     candidates = priority.candidates
-    rows = np.arange(*np.searchsorted(candidates.feature, np.array([feature, feature + 1], np.int32)))
-    candidate = next(iter(rows[candidates.sample[rows] == sample].tolist()), None)
+    candidate = candidates.position(feature, sample)
     return Evidence(
         gene=dataset.features.genes[feature],
         sample=dataset.samples.names[sample],
@@ -66,7 +64,7 @@ def evidence(dataset: Dataset, priority: Priority, feature: int, sample: int) ->
         parts=() if candidate is None else priority.parts(candidate),
         neighbourhood=_neighbourhood(dataset, priority, feature, sample),
         resemblance=priority.portraits.resemblance(sample),
-        recurrences=_recurrences(candidates, rows, sample) if len(candidates.groups) > 1 else None,
+        recurrences=_recurrences(candidates, feature, sample) if len(candidates.groups) > 1 else None,
     )
 
 
@@ -88,8 +86,8 @@ def _neighbourhood(dataset: Dataset, priority: Priority, feature: int, sample: i
     )
 
 
-def _recurrences(candidates: Candidates, rows: Ints, sample: int) -> tuple[Recurrence, ...]:
-    """`rows` are the feature's candidates."""
+def _recurrences(candidates: Candidates, feature: int, sample: int) -> tuple[Recurrence, ...]:
+    rows = candidates.of_feature(feature)
     groups = candidates.groups
     rows = rows[candidates.group[rows] != groups.of_sample[sample]]
     rows = rows[candidates.whisker_distance[rows] >= CLEAR_DISTANCE]

@@ -54,14 +54,14 @@ class Portraits:
         return cls(groups, values)
 
     def resemblance(self, sample: int) -> Resemblance | None:
-        """None with one tissue, too few genes, or no other sample in this one's tissue."""
+        """None with one tissue, too few genes, no values, or no other sample in this one's tissue."""
         groups = self.groups
         own = int(groups.of_sample[sample])
         # A small tissue cannot fill ten places, and would be outvoted.
         asked = min(NEAREST, int(groups.sizes[own]) - 1)
-        if not len(self.values) or not asked:
-            return None
         column = np.flatnonzero(groups.order == sample)[0]
+        if not asked or not self.values[:, column].any():
+            return None
         similarity = np.einsum("g,gs->s", self.values[:, column], self.values)
         similarity[column] = -np.inf
         nearest = groups.order[np.argsort(-similarity, kind="stable")[:asked]]

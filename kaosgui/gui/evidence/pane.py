@@ -69,7 +69,9 @@ class EvidencePane(QWidget):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             # A long name with no space in it must not widen the pane.
             label.setMinimumWidth(1)
-            layout.addWidget(styled_label("heading", topic))
+            heading = styled_label("heading", topic)
+            heading.setIndent(0)
+            layout.addWidget(heading)
             layout.addWidget(label)
             if topic == "Priority":
                 layout.addWidget(self.view)

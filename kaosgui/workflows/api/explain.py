@@ -1,0 +1,61 @@
+"""Why a gene was or was not called in a sample, and the evidence on it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.arrays import texts
+from kaosgui.table import Table
+from kaosgui.workflows import explain as why
+from kaosgui.workflows.api.frames import frame
+from kaosgui.workflows.datasets import DatabaseLike
+from kaosgui.workflows.evidence import hints, weigh
+from kaosgui.workflows.request import DatasetLike, requested
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def explain(
+    dataset: DatasetLike,
+    gene: str,
+    sample: str,
+    *,
+    db: DatabaseLike = None,
+    criteria: str | Path | None = None,
+    saved_search: str | None = None,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """A row for each feature, method and step. The verdicts, as sentences, are in `attrs["notes"]`."""
+    with requested(dataset, db, criteria, saved_search, settings) as request:
+        why.check_classes(request.session, request.criteria)
+        found = why.explain(request.session, request.criteria, gene, sample)
+    verdicts = [
+        f"{one.title}, by {verdict.method}. {verdict.sentence}"
+        for one in found.explanations
+        for verdict in one.verdicts
+    ]
+    return frame(found.table, request, [*found.notes, *verdicts])
+
+
+def evidence(
+    dataset: DatasetLike,
+    gene: str,
+    sample: str,
+    *,
+    db: DatabaseLike = None,
+    criteria: str | Path | None = None,
+    saved_search: str | None = None,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """The hints in plain words, a row for each feature and topic."""
+    with requested(dataset, db, criteria, saved_search, settings) as request:
+        cohort = request.session.cohort(request.criteria)
+        features, notes = cohort.features(gene, request.criteria.genes.exact_symbols)
+        column = cohort.dataset.samples.position(sample)
+        rows = [
+            (cohort.dataset.features.names[feature], *hint)
+            for feature in features.tolist()
+            for hint in hints(weigh(request.session, request.criteria, feature, column)).items()
+        ]
+    columns = map(texts, zip(*rows, strict=True))
+    return frame(Table(dict(zip(("feature", "topic", "hint"), columns, strict=True))), request, notes)
