@@ -13,14 +13,19 @@ def gti(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> Fl
     """The tumours' index minus the normals'. NaN where the cutoff is negative: the index is then no share."""
 
     def score(rows: Ints, values: Floats) -> tuple[Floats]:
-        ordered = SortedRows(values)
-        q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
-        cutoff = q3 + (q3 - q1)
+        cutoff = cutoffs(values)
         cutoff[cutoff < 0] = np.nan
         tumours, normals = (_index(own, cutoff) for own in np.hsplit(values, [len(contrast.cases)]))
         return (tumours - normals,)
 
     return per_block(dataset, contrast.samples, score, progress)[0]
+
+
+def cutoffs(values: Floats) -> Floats:
+    """Each row's Q3 + IQR."""
+    ordered = SortedRows(values)
+    q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
+    return q3 + (q3 - q1)
 
 
 def _index(values: Floats, cutoff: Floats) -> Floats:

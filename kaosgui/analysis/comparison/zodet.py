@@ -18,9 +18,15 @@ def zodet(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> 
 
     def score(rows: Ints, values: Floats) -> tuple[Floats]:
         tumours, normals = np.hsplit(values, [len(contrast.cases)])
-        count, mean, squares = moments(normals)
-        reach = CRITICAL_Z * np.sqrt(squares / np.maximum(count - 1, 1))
-        outlying = np.count_nonzero(np.abs(tumours - mean[:, None]) > reach[:, None], axis=1)
-        return (np.where(squares > 0, outlying, np.nan),)
+        low, high = bounds(normals)
+        outlying = np.count_nonzero((tumours < low[:, None]) | (tumours > high[:, None]), axis=1)
+        return (np.where(np.isnan(low), np.nan, outlying),)
 
     return per_block(dataset, contrast.samples, score, progress)[0]
+
+
+def bounds(normals: Floats) -> tuple[Floats, Floats]:
+    """For each row, the values below and above which a tumour counts."""
+    count, mean, squares = moments(normals)
+    reach = CRITICAL_Z * np.sqrt(np.where(squares > 0, squares, np.nan) / np.maximum(count - 1, 1))
+    return mean - reach, mean + reach

@@ -1,12 +1,10 @@
 """Samples into clusters, by k-means, PAM, clues or a cut dendrogram."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kaosgui.analysis.subtypes.clues import clues
 from kaosgui.analysis.subtypes.hierarchical import dendrogram
-from kaosgui.analysis.subtypes.parameters import Method, Partitioning
+from kaosgui.analysis.subtypes.parameters import USUAL_CLUSTERS, Method, Partitioning
 from kaosgui.analysis.subtypes.points import Points
 from kaosgui.arrays import Floats, Ints
 from kaosgui.errors import KaosError, counted
@@ -15,24 +13,17 @@ from kaosgui.progress import Progress, silent
 KMEANS_STARTS = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Clustering:
-    points: Points
-    method: Method
-    parameters: Partitioning
-    clusters: Ints  # For each of the points' samples: 1 for the largest cluster, then 2, and so on.
-
-
 def cluster(
     points: Points, method: Method, parameters: Partitioning, labels: int = 0, progress: Progress = silent
-) -> Clustering:
-    """`labels` is how many known labels there are: the number of clusters, unless the parameters give one."""
+) -> Ints:
+    """Each sample's cluster: 1 for the largest, then 2, and so on.
+
+    `labels` is how many known labels there are: the number of clusters, unless the parameters give one.
+    """
     if method in ("clues_ch", "clues_silhouette"):
         (found,) = clues(points, ["ch" if method == "clues_ch" else "silhouette"], progress)
-        return Clustering(points, method, parameters, _by_size(found))
-    count = parameters.clusters or labels
-    if count < 2:
-        raise KaosError("Give the number of clusters, or choose a label column with two labels or more.")
+        return _by_size(found)
+    count = parameters.clusters or labels or USUAL_CLUSTERS
     distinct = len({row.tobytes() for row in points.values})
     if count > distinct:
         raise KaosError(
@@ -46,7 +37,7 @@ def cluster(
         raise KaosError("Hierarchical clustering correlates samples, which takes at least two features.")
     else:
         found = dendrogram(points.values, progress).cut(count)
-    return Clustering(points, method, parameters, _by_size(found))
+    return _by_size(found)
 
 
 def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
 
 from kaosgui.arrays import Floats, Ints
-from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, silent
 
-MAX_LEAVES = 8000
 BATCH = 256
 
 
@@ -32,8 +29,8 @@ def dendrogram(rows: Floats, progress: Progress = silent) -> Dendrogram:
 
     A constant row is taken to correlate with nothing.
     """
-    if len(rows) > MAX_LEAVES:
-        raise KaosError(f"A dendrogram takes at most {MAX_LEAVES:,} rows, not {len(rows):,}. Select fewer.")
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
     if len(rows) == 1:
         return Dendrogram(np.empty((0, 4)), np.zeros(1, np.intp))
     unit = rows - rows[:, :1]

@@ -7,7 +7,24 @@ from msgspec import Meta
 from kaosgui.analysis.kaos.parameters import Parameters
 
 Selection = Literal["mcopa", "copa", "de", "variance"]
+Source = Literal[Selection, "kaos"]
 Method = Literal["kmeans", "pam", "clues_ch", "clues_silhouette", "hierarchical"]
+
+SOURCE_TITLES = {
+    "mcopa": "mCOPA",
+    "copa": "COPA",
+    "de": "Moderated t",
+    "variance": "Variance",
+    "kaos": "KAOS table",
+}
+METHOD_TITLES = {
+    "kmeans": "k-means",
+    "pam": "PAM",
+    "clues_ch": "clues CH",
+    "clues_silhouette": "clues silhouette",
+    "hierarchical": "Hierarchical",
+}
+USUAL_CLUSTERS = 3  # Where no labels suggest a number.
 
 
 class SelectionLimits(Parameters, frozen=True):
@@ -16,12 +33,22 @@ class SelectionLimits(Parameters, frozen=True):
     max_adjusted_p: Annotated[
         float,
         Meta(
-            title="Adjusted p", description="Differential expression takes features below this.", ge=0, le=1
+            title="Adjusted p",
+            description="The moderated t takes features below this adjusted p.",
+            ge=0,
+            le=1,
+            extra={"step": 0.01},
         ),
     ] = 0.01
     most_variable: Annotated[
         int,
-        Meta(title="Most variable", description="Variance takes this many features.", ge=1, le=100_000),
+        Meta(
+            title="Most variable",
+            description="Variance takes this many features.",
+            ge=1,
+            le=100_000,
+            extra={"step": 100},
+        ),
     ] = 1000
 
 
@@ -29,8 +56,11 @@ class Partitioning(Parameters, frozen=True):
     """What the clusterings depend on. clues needs neither."""
 
     clusters: Annotated[
-        Annotated[int, Meta(ge=2, le=100, extra={"start": 3})] | None,
-        Meta(title="Clusters", description="How many clusters to make. By default, one for each label."),
+        Annotated[int, Meta(ge=2, le=100, extra={"start": USUAL_CLUSTERS})] | None,
+        Meta(
+            title="Clusters",
+            description=f"How many to make. By default one a label, or {USUAL_CLUSTERS} without labels.",
+        ),
     ] = None
     kmeans_seed: Annotated[
         int,
@@ -42,19 +72,27 @@ class SubtypeView(Parameters, frozen=True):
     """The one combination that the heat map shows, and the labels that score it."""
 
     select_by: Annotated[
-        Literal[Selection, "kaos"],
+        Source,
         Meta(
-            title="Features", description="mCOPA, COPA, differential expression, variance or the KAOS table."
+            title="Select by",
+            description="The features to cluster on. Variance and the KAOS table need no normals.",
+            extra={"captions": SOURCE_TITLES},
         ),
     ] = "mcopa"
     cluster_by: Annotated[
         Method,
-        Meta(title="Clustering", description="k-means, PAM, clues with either index, or hierarchical."),
+        Meta(
+            title="Cluster by",
+            description="How samples are clustered. clues finds its own number of clusters.",
+            extra={"captions": METHOD_TITLES},
+        ),
     ] = "hierarchical"
     labels: Annotated[
         str,
         Meta(
-            title="Labels", description="The annotation column of known subtypes, to score clusters against."
+            title="Labels",
+            description="The column of known subtypes that scores the clusters. By default, the grouping.",
+            extra={"names": "column", "unset": "As Group by"},
         ),
     ] = ""
     tumours_only: Annotated[

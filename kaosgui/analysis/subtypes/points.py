@@ -29,12 +29,11 @@ class Points:
 def read_points(
     preparation: Preparation, features: Ints, samples: Ints, progress: Progress = silent
 ) -> Points:
-    """Features and samples that the preparation dropped, or did not cover, are left out."""
+    """Of samples that the preparation kept. Features that it dropped are left out."""
     features = features[~np.isin(features, preparation.dropped_features)]
-    samples = samples[np.isin(samples, preparation.samples)]
     check_samples(len(samples))
     if not len(features):
-        raise KaosError("No feature is selected, so there is nothing to cluster on. Loosen the selection.")
+        raise KaosError("Every selected feature lacks too many values to be clustered on.")
     if len(features) * len(samples) > MAX_VALUES:
         raise KaosError(
             f"{len(features):,} features x {len(samples):,} samples is over the {MAX_VALUES:,} values that "
@@ -48,7 +47,7 @@ def check_samples(count: int) -> None:
     if not MIN_SAMPLES <= count <= MAX_SAMPLES:
         raise KaosError(
             f"Clustering takes {MIN_SAMPLES} to {MAX_SAMPLES:,} samples, and this choice has "
-            f"{counted(count, 'sample')}."
+            f"{counted(count, 'sample')}.{' Narrow it with the sample filter.' * (count > MAX_SAMPLES)}"
         )
 
 

@@ -20,14 +20,14 @@ class Labels:
     codes: Ints  # For each sample: a place in `names`, or -1.
 
     @classmethod
-    def of(cls, labels: Texts) -> "Labels":
+    def of(cls, labels: Texts, column: str) -> "Labels":
         names, codes = factorize(labels)
         large = np.bincount(codes, minlength=len(names)) >= SMALLEST_LABEL
         scored = large & (names != "")
         if np.count_nonzero(scored) < 2:
             raise KaosError(
-                f"Scoring clusters takes two labels with at least {SMALLEST_LABEL} samples each, and this "
-                f"column has {'only ' + some(names[scored]) if scored.any() else 'none'}."
+                f"Scoring clusters takes two labels with at least {SMALLEST_LABEL} samples each, and "
+                f"'{column}' has {'only ' + some(names[scored]) if scored.any() else 'none'}."
             )
         places = np.where(scored, np.cumsum(scored) - 1, -1)
         return cls(names[scored], names[~large & (names != "")], places[codes])
@@ -46,14 +46,17 @@ class KruskalWallis:
     df: int
     p: float
 
+    def __str__(self) -> str:
+        return f"H = {self.statistic:.2f}, df = {self.df}, p = {self.p:.2g}"
 
-def kruskal_wallis(scores: Sequence[Floats]) -> KruskalWallis:
-    """Do some methods score higher than others? Pass an array a method. NaN is left out."""
+
+def kruskal_wallis(scores: Sequence[Floats]) -> KruskalWallis | None:
+    """Do some methods score higher than others? Pass an array a method. NaN is left out, and one method has no test."""
     from scipy.stats import kruskal
 
     groups = [kept for own in scores if len(kept := own[~np.isnan(own)])]
     if len(groups) < 2:
-        raise KaosError("The Kruskal-Wallis test needs scores from at least two methods.")
+        return None
     if np.ptp(np.concatenate(groups)) == 0:
         return KruskalWallis(0.0, len(groups) - 1, 1.0)
     statistic, p = kruskal(*groups)

@@ -1,40 +1,24 @@
-"""The four ways to choose the features that samples are clustered on."""
-
-from dataclasses import dataclass, field
+"""Features to cluster on, beside mCOPA's and the moderated t's. Each list is of ascending positions."""
 
 import numpy as np
 
 from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.rowwise import per_block, variances
-from kaosgui.analysis.subtypes.moderated_t import moderated_t
-from kaosgui.analysis.subtypes.parameters import Selection, SelectionLimits
 from kaosgui.arrays import Floats, Ints
+from kaosgui.dataset import Dataset
 from kaosgui.progress import Progress, silent
 
 
-@dataclass(frozen=True, eq=False)
-class Selector:
-    """Selects in the dataset and cohort of these mCOPA calls, reading the values once for each statistic."""
+def copa_features(calls: Calls) -> Ints:
+    """As many as mCOPA calls, by the 90th percentile of z."""
+    return np.sort(calls.z.ranking(90)[: len(calls.features())])
 
-    calls: Calls
-    _statistics: dict[Selection, Floats] = field(default_factory=dict)
 
-    def select(self, selection: Selection, limits: SelectionLimits, progress: Progress = silent) -> Ints:
-        """Ascending feature positions. There may be none."""
-        if selection == "mcopa":
-            return self.calls.features()
-        if selection == "copa":
-            return np.sort(self.calls.z.ranking(90)[: len(self.calls.features())])
-        if selection not in self._statistics:
-            self._statistics[selection] = self._measure(selection, progress)
-        statistic = self._statistics[selection]
-        if selection == "de":
-            return np.flatnonzero(statistic < limits.max_adjusted_p)
-        greatest = np.argsort(-statistic, kind="stable")[: limits.most_variable]
-        return np.sort(greatest[statistic[greatest] > 0])
+def feature_variances(dataset: Dataset, samples: Ints, progress: Progress = silent) -> Floats:
+    return per_block(dataset, samples, lambda _, values: (variances(values),), progress)[0]
 
-    def _measure(self, selection: Selection, progress: Progress) -> Floats:
-        dataset, contrast = self.calls.z.dataset, self.calls.z.contrast
-        if selection == "de":
-            return moderated_t(dataset, contrast, progress).adjusted_p
-        return per_block(dataset, contrast.samples, lambda _, values: (variances(values),), progress)[0]
+
+def most_variable(variance: Floats, count: int) -> Ints:
+    """A feature that never varies is not taken to make up the number."""
+    greatest = np.argsort(-variance, kind="stable")[:count]
+    return np.sort(greatest[variance[greatest] > 0])

@@ -45,13 +45,13 @@ def planted():
 def test_clues_gives_rs_partition(case, method, ending):
     values = np.loadtxt(shared(f"reference/clues/clues_{case}.txt"))
     theirs = np.loadtxt(shared(f"reference/clues/clues_{case}_{ending}.txt"))
-    assert partition(cluster(points(values), method, Partitioning()).clusters) == partition(theirs)
+    assert partition(cluster(points(values), method, Partitioning())) == partition(theirs)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_planted_clusters_are_found_and_numbered_by_size(method):
     cloud, truth = planted()
-    assert cluster(cloud, method, Partitioning(), labels=3).clusters.tolist() == truth.tolist()
+    assert cluster(cloud, method, Partitioning(), labels=3).tolist() == truth.tolist()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -89,9 +89,7 @@ def test_kmeans_finds_the_best_of_all_splits(seed):
         )
 
     best = min(squares(np.array([0, *rest])) for rest in itertools.product([0, 1], repeat=8))
-    assert squares(cluster(points(values), "kmeans", Partitioning(clusters=2)).clusters) == pytest.approx(
-        best
-    )
+    assert squares(cluster(points(values), "kmeans", Partitioning(clusters=2))) == pytest.approx(best)
 
 
 @given(seeds, st.integers(2, 3))
@@ -110,7 +108,7 @@ def test_pam_is_build_and_then_the_best_swap(seed, count):
         if loss(best := min(swaps, key=loss)) >= loss(medoids):
             break
         medoids = best
-    found = cluster(points(values), "pam", Partitioning(clusters=count)).clusters
+    found = cluster(points(values), "pam", Partitioning(clusters=count))
     ours = sum(apart[np.ix_(found == own, found == own)].sum(axis=0).min() for own in set(found))
     assert ours == pytest.approx(loss(medoids))
 
@@ -131,7 +129,6 @@ def test_identical_and_constant_samples_are_cut_into_as_many_clusters_as_asked()
 @pytest.mark.parametrize(
     ("values", "method", "count", "message"),
     [
-        (noise(0, 8, 3), "kmeans", None, "Give the number of clusters"),
         (np.ones((8, 3)), "pam", 2, "1 distinct sample"),
         (noise(0, 8, 1), "hierarchical", 2, "at least two features"),
         (np.zeros((3001, 1)), "clues_ch", None, "at most 3,000 samples"),

@@ -8,7 +8,7 @@ from tests.rlang import rscript
 
 
 def test_rare_and_blank_labels_are_not_scored():
-    labels = Labels.of(texts([*"aaaabbbbccc", "", "", "", ""]))
+    labels = Labels.of(texts([*"aaaabbbbccc", "", "", "", ""]), "stage")
     assert (list(labels.names), list(labels.too_small)) == (["a", "b"], ["c"])
     assert labels.adjusted_rand(np.array([2] * 4 + [1] * 4 + [1, 2] * 3 + [1])) == 1
 
@@ -18,7 +18,7 @@ def test_rare_and_blank_labels_are_not_scored():
 )
 def test_fewer_than_two_labels_are_explained(labels, found):
     with pytest.raises(KaosError, match=f"two labels .* {found}"):
-        Labels.of(texts(labels))
+        Labels.of(texts(labels), "stage")
 
 
 def test_kruskal_wallis_is_rs_with_ties_and_gaps():

@@ -1,0 +1,40 @@
+"""The order of a heat map's samples and features, and the trees that give it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaosgui.analysis.subtypes.hierarchical import Dendrogram, dendrogram
+from kaosgui.analysis.subtypes.points import Points
+from kaosgui.arrays import Floats, Ints
+from kaosgui.progress import Progress, part, silent
+
+MAX_TREE_FEATURES = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """Orders are positions among the points' own samples and features."""
+
+    sample_order: Ints
+    sample_trees: list[Dendrogram]  # Side by side, from the left.
+    feature_order: Ints
+    feature_tree: Dendrogram | None
+
+
+def arrange(points: Points, clusters: Ints, one_tree: bool, progress: Progress = silent) -> Arrangement:
+    """Clusters that were cut from one tree keep it. Others each get a tree of their own."""
+    everyone = np.arange(len(clusters))
+    groups = [everyone] if one_tree else [everyone[clusters == own] for own in np.unique(clusters)]
+    trees = [dendrogram(points.values[members], lambda _: progress(0)) for members in groups]
+    sample_order = np.concatenate([members[tree.order] for members, tree in zip(groups, trees, strict=True)])
+    if len(points.features) > MAX_TREE_FEATURES:
+        by_peak = np.argsort(cluster_means(points, clusters).argmax(axis=0), kind="stable")
+        return Arrangement(sample_order, trees, by_peak, None)
+    feature_tree = dendrogram(points.values.T, part(progress, 0.3, 1))
+    return Arrangement(sample_order, trees, feature_tree.order, feature_tree)
+
+
+def cluster_means(points: Points, clusters: Ints) -> Floats:
+    """Clusters x features."""
+    return np.array([points.values[clusters == own].mean(axis=0) for own in np.unique(clusters)])

@@ -1,0 +1,148 @@
+"""The clustered heat map, with dendrograms and annotation tracks: Figure 2 of the mCOPA paper."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kaosgui.analysis.subtypes.hierarchical import Dendrogram
+from kaosgui.analysis.subtypes.ordering import Arrangement
+from kaosgui.analysis.subtypes.points import Points
+from kaosgui.arrays import Floats, Ints, texts
+from kaosgui.dataset import Dataset, kept_apart
+from kaosgui.figures.colors import PALETTE, group_color
+from kaosgui.figures.spec import Axis, Categories, Figure, HeatMap, LegendEntry, Line, Panel
+from kaosgui.table import Table
+
+_LIMIT = 2.5  # Of the colour scale, in standard deviations.
+_TREE, _TRACK = 0.17, 0.052  # Heights, as shares of the map's.
+
+
+def clustered_figure(
+    dataset: Dataset,
+    points: Points,
+    clusters: Ints,
+    order: Arrangement,
+    tracks: Sequence[str],
+    title: str,
+    remark: str,
+) -> Figure:
+    """`tracks` are annotation columns. Cells are picked as "cell": the key modulo the samples is the column."""
+    samples, features = points.samples[order.sample_order], points.features[order.feature_order]
+    clusters, names = clusters[order.sample_order], dataset.samples.names[samples]
+    genes, ids = dataset.features.genes[features], dataset.features.names[features]
+    values = points.values.T[np.ix_(order.feature_order, order.sample_order)]
+    z = values - values.mean(axis=1, keepdims=True)
+    z /= np.where(np.ptp(values, axis=1) > 0, values.std(axis=1, ddof=1), np.inf)[:, None]
+
+    def about_sample(key: int) -> str:
+        column = key % len(samples)
+        labels = (
+            f"{name}: {dataset.samples.annotation[name][samples[column]] or 'no label'}" for name in tracks
+        )
+        return "\n".join([f"{names[column]}, cluster {clusters[column]}", *labels])
+
+    def about_cell(key: int) -> str:
+        row, column = divmod(key, len(samples))
+        gene = genes[row] if genes[row] == ids[row] else f"{genes[row]} ({ids[row]})"
+        return f"{gene}: {values[row, column]:.2f}, z = {z[row, column]:.2f}\n{about_sample(key)}"
+
+    def numbers() -> Table:
+        headings = kept_apart(["gene", "feature", *names])
+        return Table(dict(zip(headings, [genes, ids, *values.T], strict=True)))
+
+    along = Axis(link="samples", zoom=True, hidden=True)
+    panels = [
+        Panel(
+            [
+                HeatMap(
+                    z, limits=(-_LIMIT, _LIMIT), label="z within the feature", kind="cell", hover=about_cell
+                )
+            ],
+            Axis(categories=Categories(names), link="samples", zoom=True),
+            Axis(categories=Categories(genes), link="features", zoom=True, right=True),
+            row=1 + bool(tracks),
+            column=1,
+        ),
+        _sample_trees(order.sample_trees, clusters),
+    ]
+    legend: list[LegendEntry] = []
+    if tracks:
+        shades, legend = _track_shades(dataset, samples, tracks)
+        layer = HeatMap(shades, ("faint", *PALETTE), kind="cell", hover=about_sample)
+        across = Axis(categories=Categories(tracks, weights=-np.arange(len(tracks), dtype=float)), right=True)
+        panels.append(Panel([layer], along, across, row=1, column=1))
+    if order.feature_tree:
+        place, height = _branches(order.feature_tree)
+        depth = Axis(range=(_reach(height), 0), hidden=True)
+        down = Axis(link="features", zoom=True, hidden=True)
+        panels.append(Panel([Line(height, place, "muted", 0.6)], depth, down, row=1 + bool(tracks)))
+    caption = (
+        f"{dataset.name}{' (synthetic data)' * dataset.synthetic}. A column is a sample, and the numbered bands are "
+        "the clusters. A row is a feature, centred on its mean and scaled by its standard deviation. Trees are by "
+        f"average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
+    )
+    return Figure(
+        panels,
+        title,
+        caption.strip(),
+        widths=(0.07 if order.feature_tree else 0.001, 1),
+        heights=(_TREE, *[_TRACK * len(tracks)] * bool(tracks), 1),
+        legend=legend,
+        data=numbers,
+        gap=0.25,
+    )
+
+
+def _sample_trees(trees: Sequence[Dendrogram], clusters: Ints) -> Panel:
+    """The trees side by side, over a numbered band for each cluster."""
+    offsets = np.cumsum([0, *(len(tree.order) for tree in trees[:-1])])
+    places, heights = zip(*map(_branches, trees), strict=True)
+    place = np.concatenate([own + offset for own, offset in zip(places, offsets, strict=True)])
+    height = np.concatenate(heights)
+    starts = np.flatnonzero(np.diff(clusters, prepend=0))
+    sizes = np.diff(starts, append=len(clusters)).astype(float)
+    bands = Categories(
+        texts(map(str, clusters[starts])),
+        at=starts + sizes / 2 - 0.5,
+        weights=sizes,
+        colors=[("ink", "#a9b1bb")[at % 2] for at in range(len(starts))],
+        widths=sizes,
+    )
+    return Panel(
+        [Line(place, height, "muted", 0.8)],
+        Axis(categories=bands, link="samples", zoom=True),
+        Axis(range=(0, _reach(height)), hidden=True),
+        column=1,
+    )
+
+
+def _branches(tree: Dendrogram) -> tuple[Floats, Floats]:
+    """The place and height of each corner, a merge at a time, with NaN between merges."""
+    leaves = len(tree.order)
+    children = tree.merges[:, :2].astype(int)
+    place = np.concatenate([np.argsort(tree.order), np.empty(leaves - 1)])
+    for merge, (left, right) in enumerate(children.tolist()):
+        place[leaves + merge] = (place[left] + place[right]) / 2
+    height = np.concatenate([np.zeros(leaves), tree.merges[:, 2]])
+    (left, right), top, lift = children.T, height[leaves:], np.full(leaves - 1, np.nan)
+    return (
+        np.column_stack([place[left], place[left], place[right], place[right], lift]).ravel(),
+        np.column_stack([height[left], top, top, height[right], lift]).ravel(),
+    )
+
+
+def _reach(height: Floats) -> float:
+    return 1.04 * float(np.nanmax(height, initial=1e-9))
+
+
+def _track_shades(dataset: Dataset, samples: Ints, tracks: Sequence[str]) -> tuple[Floats, list[LegendEntry]]:
+    """Tracks x samples, as 0 for no label or else 1 + a place in the palette. A word keeps its colour."""
+    places: dict[str, int] = {}
+    for name in tracks:
+        for label in sorted(set(dataset.samples.annotation[name]) - {""}):
+            places.setdefault(label, len(places))
+    labels = [dataset.samples.annotation[name][samples] for name in tracks]
+    shades = [[1 + places[label] % len(PALETTE) if label else 0 for label in own] for own in labels]
+    shown = set().union(*labels)
+    legend = [LegendEntry(label, group_color(place)) for label, place in places.items() if label in shown]
+    return np.array(shades, float), legend + [LegendEntry("no label", "faint")] * ("" in shown)

@@ -1,0 +1,117 @@
+"""The workspace's tabs, with their columns and criteria."""
+
+from functools import partial
+
+from kaosgui.analysis.subtypes.combinations import METHODS, SELECTIONS
+from kaosgui.analysis.subtypes.parameters import METHOD_TITLES, SOURCE_TITLES
+from kaosgui.figures.simulation import STYLES
+from kaosgui.gui.common.listing_page import Page
+from kaosgui.gui.common.table_model import Heading
+from kaosgui.progress import Progress
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.method_ranks import TITLES, rank_listing
+from kaosgui.workflows.session import Session
+from kaosgui.workflows.simulation import simulation_listing
+from kaosgui.workflows.subtypes.clusters import feature_listing, sample_listing
+from kaosgui.workflows.subtypes.scores import across_listing, combination_listing
+
+HEAT_MAP, FEATURES, DATASETS = "Heat map", "Features", "Several datasets"
+
+SECTIONS = {
+    "Samples": ("sample_filter", "class_column", "normals", "tumours", "tumours_only"),
+    "Features": ("select_by", "min_fold", "max_adjusted_p", "most_variable"),
+    "Clusters": ("cluster_by", "clusters", "kmeans_seed", "labels", "columns"),
+    "Genes": ("gene_set", "gene", "percentile"),
+    "Simulation": ("repeats", "shift", "simulation_seed"),
+}
+_CLASSES = ("sample_filter", "class_column", "normals", "tumours")
+_COMBINATIONS = (
+    *_CLASSES,
+    "min_fold",
+    "max_adjusted_p",
+    "most_variable",
+    "clusters",
+    "kmeans_seed",
+    "labels",
+)
+_ONE_CLUSTERING = (*_COMBINATIONS, "tumours_only", "select_by", "cluster_by")
+
+_GENE = {"gene": Heading("Gene"), "feature": Heading("Feature")}
+_FEATURES = _GENE | {
+    "highest_cluster": Heading("Highest in cluster", "The cluster with the greatest mean."),
+    "cluster_size": Heading("Its samples"),
+    "mean_inside": Heading("Mean there"),
+    "mean_outside": Heading("Mean elsewhere"),
+    "difference": Heading(
+        "Difference", "It describes the clusters. It is no test: they were made from these values."
+    ),
+}
+_SCORES = {
+    "selection": Heading("Selection", captions=SOURCE_TITLES),
+    "features": Heading("Features"),
+    **{
+        method: Heading(
+            METHOD_TITLES[method], "The adjusted Rand index: 1 is the labels exactly, 0 is chance."
+        )
+        for method in METHODS
+    },
+    **{
+        f"shared_{selection}": Heading(
+            f"Also {SOURCE_TITLES[selection]}", "Features that both selections take."
+        )
+        for selection in SELECTIONS
+    },
+}
+_RANKS = _GENE | {
+    **{
+        f"{method}_rank": Heading(f"{title} rank", "Equal scores share a rank. Blank: not found.", ",.0f")
+        for method, title in TITLES.items()
+    },
+    "copa_score": Heading("COPA z", "The robust z at the chosen percentile."),
+    "gti_score": Heading("GTI", "The tumours' index minus the normals'.", ".3f"),
+    "zodet_score": Heading("ZODET count", "Tumours far above or below the normals.", ",.0f"),
+    "kothari_score": Heading("Kothari count", "Tumours in which it stands out among all genes.", ",.0f"),
+}
+_SIMULATION = {
+    "k": Heading("k", "In how many of the 30 tumours a gene is raised."),
+    "method": Heading("Method", captions={name: style.text for name, style in STYLES.items()}),
+    "top": Heading("Top", "How many of the best-ranked genes are taken."),
+    "precision": Heading("Precision", "The share of those that are raised genes.", ".3f"),
+    "recall": Heading("Recall", "The share of the raised genes that are among those.", ".3f"),
+    "f_measure": Heading("F measure", "The harmonic mean of precision and recall.", ".3f"),
+    "precision_se": Heading("Standard error", "Of the precision, over the repeats.", ".3f"),
+}
+
+
+def _simulated(session: Session, criteria: Criteria, progress: Progress) -> Listing:
+    return session.stage(
+        "simulation", criteria.trials, lambda: simulation_listing(criteria.trials, progress), progress
+    )
+
+
+def _open_dataset_alone(session: Session, criteria: Criteria, progress: Progress) -> Listing:
+    """Until the user has chosen others."""
+    return across_listing([(session, criteria)], progress)
+
+
+PAGES = {
+    HEAT_MAP: Page(
+        sample_listing,
+        {"sample": Heading("Sample"), "cluster": Heading("Cluster", "Numbered from the largest.")},
+        own_criteria=(*_ONE_CLUSTERING, "columns"),
+        split=(1, 4),
+        side_by_side=True,
+    ),
+    FEATURES: Page(feature_listing, _FEATURES, own_criteria=_ONE_CLUSTERING),
+    "All 16": Page(
+        partial(combination_listing, overlap=True), _SCORES, own_criteria=_COMBINATIONS, split=(1, 3)
+    ),
+    DATASETS: Page(
+        _open_dataset_alone,
+        {"dataset": Heading("Dataset"), "labels": Heading("Labels"), **_SCORES},
+        own_criteria=_COMBINATIONS,
+    ),
+    "Methods": Page(rank_listing, _RANKS, own_criteria=(*_CLASSES, *SECTIONS["Genes"])),
+    "Simulation": Page(_simulated, _SIMULATION, own_criteria=SECTIONS["Simulation"], split=(1, 2)),
+}

@@ -1,0 +1,42 @@
+"""The methods that KAOS was compared with, and the simulation that compared them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.figures.export import save_figure
+from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
+from kaosgui.workflows.api.frames import listed
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.method_ranks import rank_listing
+from kaosgui.workflows.request import DatasetLike
+from kaosgui.workflows.simulation import simulation_listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_USUAL = Criteria().trials
+
+
+def compare_methods(dataset: DatasetLike, **options: Any) -> "pd.DataFrame":
+    """Each feature's rank and score by COPA, GTI, ZODET and Kothari's method."""
+    return listed(rank_listing, dataset, options)
+
+
+def simulate(
+    *,
+    repeats: int = _USUAL.repeats,
+    shift: float = _USUAL.shift,
+    seed: int = _USUAL.simulation_seed,
+    figure: str | Path | None = None,
+    size: Size = PRESETS[DEFAULT_PRESET],
+    overwrite: bool = False,
+) -> "pd.DataFrame":
+    """Each method's precision, recall and F measure in the KAOS paper's simulation."""
+    listing = simulation_listing(
+        Criteria().changed(repeats=repeats, shift=shift, simulation_seed=seed).trials
+    )
+    if figure:
+        save_figure(listing.figure_of(0), Path(figure), size, overwrite)
+    frame = listing.table.to_pandas()
+    frame.attrs["notes"] = listing.remarks
+    return frame

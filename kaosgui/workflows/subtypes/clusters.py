@@ -1,0 +1,172 @@
+"""One clustering: its samples with the heat map, its features, and saving it as an annotation column."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.analysis.kaos.profile import gene_profile
+from kaosgui.analysis.subtypes.clustering import cluster
+from kaosgui.analysis.subtypes.ordering import MAX_TREE_FEATURES, Arrangement, arrange, cluster_means
+from kaosgui.analysis.subtypes.parameters import METHOD_TITLES, SOURCE_TITLES
+from kaosgui.analysis.subtypes.points import Points, check_samples, read_points
+from kaosgui.analysis.subtypes.scoring import Labels
+from kaosgui.arrays import Ints, Texts, texts
+from kaosgui.dataset import Dataset, find
+from kaosgui.errors import KaosError, counted
+from kaosgui.figures.clustered import clustered_figure
+from kaosgui.figures.kaos import gene_figure
+from kaosgui.figures.spec import Figure, Pick
+from kaosgui.progress import Progress, part, silent
+from kaosgui.store import Database
+from kaosgui.table import Coded, Column, Table
+from kaosgui.workflows.contrast import classes_in_force
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.editing import add_column
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.session import Session
+from kaosgui.workflows.subtypes import inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Subtypes:
+    dataset: Dataset
+    points: Points
+    clusters: Ints  # For each of the points' samples, from 1.
+    title: str
+    agreement: str  # With the known labels, where there are some.
+    notes: list[str]
+
+    @cached_property
+    def labels(self) -> Texts:
+        """For every sample of the dataset, with none for those not clustered. They sort as their numbers do."""
+        labels = texts([""] * len(self.dataset.samples))
+        digits = len(str(self.clusters.max()))
+        labels[self.points.samples] = [f"cluster {own:0{digits}}" for own in self.clusters]
+        return labels
+
+    @property
+    def summary(self) -> str:
+        return f"{self.title}. {self.agreement}" if self.agreement else self.title
+
+
+def find_subtypes(session: Session, criteria: Criteria, progress: Progress = silent) -> Subtypes:
+    dataset, view = session.cohort(criteria).dataset, criteria.subtype_view
+    tumours, normals = inputs.tumours_and_normals(session, criteria)
+    samples = tumours if view.tumours_only else np.union1d(tumours, normals)
+    check_samples(len(samples))
+    features = inputs.select(session, criteria, view.select_by, samples, part(progress, 0, 0.25))
+    gaps = inputs.prepared(session, criteria, part(progress, 0.25, 0.4))
+    samples = np.intersect1d(samples, gaps.samples)
+    points = session.stage(
+        "points",
+        (gaps, features.tobytes(), samples.tobytes()),
+        lambda: read_points(gaps, features, samples, part(progress, 0.4, 0.5)),
+        progress,
+    )
+    notes, known = inputs.gap_notes(gaps), None
+    if column := inputs.label_column(session, criteria):
+        try:
+            known = Labels.of(dataset.samples.annotation[column][samples], column)
+            notes += inputs.label_notes(known)
+        except KaosError as problem:
+            notes.append(str(problem))
+    count = len(known.names) if known else 0
+    clusters = session.stage(
+        "clusters",
+        (points, view.cluster_by, criteria.partitioning, count),
+        lambda: cluster(points, view.cluster_by, criteria.partitioning, count, part(progress, 0.5, 1)),
+        progress,
+    )
+    title = (
+        f"{counted(int(clusters.max()), 'cluster')} of {len(samples):,} samples "
+        f"({METHOD_TITLES[view.cluster_by]}) on {counted(len(points.features), 'feature')} "
+        f"({SOURCE_TITLES[view.select_by]})"
+    )
+    agreement = f"Adjusted Rand index {known.adjusted_rand(clusters):.2f} against {column}" if known else ""
+    return Subtypes(dataset, points, clusters, title, agreement, notes)
+
+
+def sample_listing(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:
+    """The samples in the order of the heat map, which is the figure of every row."""
+    found = find_subtypes(session, criteria, part(progress, 0, 0.8))
+    dataset, points, one_tree = (
+        found.dataset,
+        found.points,
+        criteria.subtype_view.cluster_by == "hierarchical",
+    )
+    order: Arrangement = session.stage(
+        "heat map order",
+        (points, found.clusters.tobytes(), one_tree),
+        lambda: arrange(points, found.clusters, one_tree, part(progress, 0.8, 1)),
+        progress,
+    )
+    samples, tracks = points.samples[order.sample_order], _tracks(session, criteria)
+    columns: dict[str, Column] = {
+        "sample": Coded(dataset.samples.names, samples),
+        "cluster": found.clusters[order.sample_order],
+    }
+    for name in tracks:
+        columns[free_name(name, columns)] = Coded(dataset.samples.annotation[name], samples)
+    figure = session.stage(
+        "heat map",
+        (order, tracks, found.summary),
+        lambda: clustered_figure(
+            dataset, points, found.clusters, order, tracks, found.title, found.agreement
+        ),
+    )
+    notes = list(found.notes)
+    if order.feature_tree is None:
+        notes.append(f"With over {MAX_TREE_FEATURES:,} features, they are ordered by their highest cluster.")
+
+    def row_of(pick: Pick) -> int:
+        return pick.key % len(samples)
+
+    return Listing(
+        Table(columns), found.summary, notes, figure=lambda *_: figure, row_of=row_of, keys=samples
+    )
+
+
+def _tracks(session: Session, criteria: Criteria) -> tuple[str, ...]:
+    samples = session.dataset.samples
+    class_column = classes_in_force(samples, criteria.classes).class_column
+    names = filter(None, [inputs.label_column(session, criteria), class_column, *criteria.display.columns])
+    return tuple(dict.fromkeys(find(name, samples.annotation, "annotation column") for name in names))
+
+
+def feature_listing(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:
+    """The selected features, first those that most set one cluster above the other samples."""
+    found = find_subtypes(session, criteria, progress)
+    dataset, points = found.dataset, found.points
+    means, sizes = cluster_means(points, found.clusters), np.bincount(found.clusters)[1:]
+    highest, inside = means.argmax(axis=0), means.max(axis=0)
+    others = sizes.sum() - sizes[highest]
+    outside = (points.values.sum(axis=0) - inside * sizes[highest]) / np.where(others > 0, others, np.nan)
+    order = np.argsort(outside - inside, kind="stable")
+    table = Table(
+        {
+            "gene": Coded(dataset.features.genes, points.features),
+            "feature": Coded(dataset.features.names, points.features),
+            "highest_cluster": highest + 1,
+            "cluster_size": sizes[highest],
+            "mean_inside": inside,
+            "mean_outside": outside,
+            "difference": inside - outside,
+        }
+    ).take(order)
+    features = points.features[order]
+
+    def figure(row: int, _: Progress) -> Figure:
+        groups = Groups.from_labels(found.labels)
+        profile = gene_profile(dataset, int(features[row]), groups, criteria.detection, criteria.values)
+        return gene_figure(profile, int(highest[order[row]]))
+
+    return Listing(table, found.summary, found.notes, figure=figure, keys=features)
+
+
+def save_subtypes(database: Database, found: Subtypes, column: str, replace: bool = False) -> str:
+    """Gives the sentence that says so."""
+    add_column(database, found.dataset, column, found.labels, replace)
+    return f"Saved the clusters as the annotation column '{column.strip()}'."

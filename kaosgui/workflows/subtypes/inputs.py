@@ -1,0 +1,105 @@
+"""The samples, labels and features that the criteria give a clustering."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from kaosgui.analysis.contrast import Contrast
+from kaosgui.analysis.preparation import Preparation, prepare
+from kaosgui.analysis.subtypes.moderated_t import moderated_t
+from kaosgui.analysis.subtypes.parameters import Source
+from kaosgui.analysis.subtypes.scoring import SMALLEST_LABEL, Labels
+from kaosgui.analysis.subtypes.selection import copa_features, feature_variances, most_variable
+from kaosgui.arrays import Ints
+from kaosgui.dataset import find
+from kaosgui.errors import KaosError, some
+from kaosgui.progress import Progress
+from kaosgui.workflows import mcopa, outliers
+from kaosgui.workflows.contrast import classes_in_force, contrast, contrast_key, preparation
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.session import Session
+
+NEEDS_NORMALS = (
+    "mCOPA, COPA and the moderated t compare tumours with normals, and these samples are not of both kinds. "
+    "Choose the class column and its normals, or select by variance or the KAOS table."
+)
+
+
+def tumours_and_normals(session: Session, criteria: Criteria) -> tuple[Ints, Ints]:
+    """Unlike a contrast's, either may be empty. Where there are no normals, every sample is a tumour."""
+    samples, included = session.dataset.samples, session.cohort(criteria).included
+    classes = classes_in_force(samples, criteria.classes)
+    if not classes.normals and not classes.tumours:
+        return np.flatnonzero(included), np.arange(0)
+    chosen = Contrast.choose(samples, classes)
+    return chosen.cases[included[chosen.cases]], chosen.controls[included[chosen.controls]]
+
+
+def has_contrast(session: Session, criteria: Criteria) -> bool:
+    return all(map(len, tumours_and_normals(session, criteria)))
+
+
+def prepared(session: Session, criteria: Criteria, progress: Progress) -> Preparation:
+    if has_contrast(session, criteria):
+        return preparation(session, criteria, progress)
+    dataset, samples = session.cohort(criteria).dataset, np.union1d(*tumours_and_normals(session, criteria))
+    return session.stage(
+        "preparation of one class",
+        contrast_key(criteria),
+        lambda: prepare(dataset, samples, progress),
+        progress,
+    )
+
+
+def label_column(session: Session, criteria: Criteria) -> str:
+    """The column chosen, or else the grouping. There may be neither."""
+    chosen = criteria.subtype_view.labels
+    if not chosen:
+        return session.cohort(criteria).dataset.group_by
+    return find(chosen, session.dataset.samples.annotation, "annotation column")
+
+
+def gap_notes(gaps: Preparation) -> list[str]:
+    return [gaps.report] if gaps.dataset is not gaps.source or len(gaps.dropped_samples) else []
+
+
+def label_notes(labels: Labels) -> list[str]:
+    rare = f"Not scored, with under {SMALLEST_LABEL} samples: {some(labels.too_small)}."
+    return [rare] if len(labels.too_small) else []
+
+
+def selection_key(criteria: Criteria) -> Hashable:
+    """All that the paper's four selections depend on."""
+    return contrast_key(criteria), criteria.gaps, criteria.percentiles, criteria.fold_rule, criteria.selection
+
+
+def select(session: Session, criteria: Criteria, source: Source, samples: Ints, progress: Progress) -> Ints:
+    """Ascending feature positions, of which there is at least one. Variance is taken over `samples`."""
+    dataset, limits = session.cohort(criteria).dataset, criteria.selection
+    if source == "kaos":
+        found = outliers.search(session, criteria, progress)
+        features = np.unique(found.passed.feature[found.entries])
+        why_none = "The KAOS table is empty. Loosen its filters, under Outliers."
+    elif source == "variance":
+        key = dataset.transform, samples.tobytes()
+        variance = session.stage(
+            "variances", key, lambda: feature_variances(dataset, samples, progress), progress, keep=2
+        )
+        features, why_none = most_variable(variance, limits.most_variable), "No feature varies."
+    elif not has_contrast(session, criteria):
+        raise KaosError(NEEDS_NORMALS)
+    elif source == "de":
+        chosen = contrast(session, criteria)
+        fitted = session.stage(
+            "moderated t", contrast_key(criteria), lambda: moderated_t(dataset, chosen, progress), progress
+        )
+        features = np.flatnonzero(fitted.adjusted_p < limits.max_adjusted_p)
+        why_none = f"None differs from the normals at an adjusted p below {limits.max_adjusted_p:g}."
+    else:
+        calls = mcopa.calls(session, criteria, progress)
+        features, why_none = calls.features(), calls.why_none
+        if source == "copa":
+            features, why_none = copa_features(calls), f"COPA takes as many as mCOPA. {why_none}"
+    if not len(features):
+        raise KaosError(f"No feature is selected. {why_none}")
+    return features

@@ -1,0 +1,154 @@
+"""The 16 combinations of selection and clustering: Table 1 and Figure 1 of the mCOPA paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaosgui.analysis.contrast import Classes
+from kaosgui.analysis.subtypes.combinations import METHODS, SELECTIONS, Combinations, compare
+from kaosgui.analysis.subtypes.parameters import METHOD_TITLES, SOURCE_TITLES, Selection
+from kaosgui.analysis.subtypes.points import Points, check_samples, read_points
+from kaosgui.analysis.subtypes.scoring import Labels, kruskal_wallis
+from kaosgui.arrays import texts
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.figures.rand_indexes import across_datasets_figure, combinations_figure
+from kaosgui.progress import Progress, part, silent
+from kaosgui.store import Database
+from kaosgui.table import Column, Table
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.session import Session
+from kaosgui.workflows.subtypes import inputs
+
+TOO_FEW_DATASETS = "Comparing the 16 combinations over datasets takes two or more different ones."
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    dataset: Dataset
+    column: str
+    combinations: Combinations
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Study:
+    """A further dataset of a comparison, with its own columns. What is left empty takes the usual default."""
+
+    dataset: str
+    labels: str = ""
+    class_column: str = ""
+    normals: tuple[str, ...] = ()
+
+    def criteria(self, shared: Criteria) -> Criteria:
+        """The methods' settings carry over. The choice of samples does not: it names another dataset's."""
+        own = shared.reset(*DATASET_DEFAULTS, "sample_filter", *Classes.__struct_fields__)
+        return own.changed(labels=self.labels, class_column=self.class_column, normals=self.normals)
+
+
+def open_studies(
+    database: Database, studies: Sequence[Study], shared: Criteria, held: Sequence[Session] = ()
+) -> list[tuple[Session, Criteria]]:
+    """A session in `held` is used again, with its results, unless its dataset has changed since."""
+    sessions = {(session.dataset.name, session.dataset.revision): session for session in held}
+    datasets = [database.load(study.dataset) for study in studies]
+    return [
+        (sessions.get((dataset.name, dataset.revision)) or Session(dataset), study.criteria(shared))
+        for study, dataset in zip(studies, datasets, strict=True)
+    ]
+
+
+def score_combinations(session: Session, criteria: Criteria, progress: Progress = silent) -> Scored:
+    dataset, column = session.cohort(criteria).dataset, inputs.label_column(session, criteria)
+    if not column:
+        choices = some(dataset.samples.annotation, 12) or "none"
+        raise KaosError(f"Choose the labels that score the clusters. The annotation columns are: {choices}.")
+    labels = dataset.samples.annotation[column]
+
+    def compute() -> Scored:
+        samples = np.union1d(*inputs.tumours_and_normals(session, criteria))
+        samples = samples[labels[samples] != ""]
+        check_samples(len(samples))
+        gaps = inputs.prepared(session, criteria, part(progress, 0, 0.1))
+        samples = np.intersect1d(samples, gaps.samples)
+        known = Labels.of(labels[samples], column)
+
+        def points_of(selection: Selection, own: Progress) -> Points:
+            features = inputs.select(session, criteria, selection, samples, part(own, 0, 0.7))
+            return read_points(gaps, features, samples, part(own, 0.7, 1))
+
+        found = compare(points_of, known, criteria.partitioning, part(progress, 0.1, 1))
+        return Scored(
+            dataset, column, found, inputs.gap_notes(gaps) + inputs.label_notes(known) + _unrun(found)
+        )
+
+    key = inputs.selection_key(criteria), column, criteria.partitioning
+    return session.stage("combinations", key, compute, progress, keep=4)
+
+
+def _unrun(found: Combinations) -> list[str]:
+    by_cause: dict[str, list[str]] = {}
+    for selection, problem in found.problems.items():
+        by_cause.setdefault(problem, []).append(SOURCE_TITLES[selection])
+    return [f"Scores are missing for {some(titles)}. {problem}" for problem, titles in by_cause.items()]
+
+
+def _score_columns(found: Combinations) -> dict[str, Column]:
+    return {
+        "selection": texts(SELECTIONS),
+        "features": np.array([len(found.features[selection]) for selection in SELECTIONS]),
+        **dict(zip(METHODS, found.adjusted_rand.T, strict=True)),
+    }
+
+
+def combination_listing(
+    session: Session, criteria: Criteria, progress: Progress = silent, overlap: bool = False
+) -> Listing:
+    """With `overlap`, further columns count the features that each two selections share."""
+    scored = score_combinations(session, criteria, progress)
+    found = scored.combinations
+    columns = _score_columns(found)
+    shared = {f"shared_{name}": counts for name, counts in zip(SELECTIONS, found.overlaps, strict=True)}
+    row, place = divmod(int(np.nanargmax(found.adjusted_rand)), len(METHODS))
+    summary = (
+        f"Against {scored.column} in {len(found.labels.codes):,} samples, {SOURCE_TITLES[SELECTIONS[row]]} with "
+        f"{METHOD_TITLES[METHODS[place]]} scores best: {found.adjusted_rand[row, place]:.2f}"
+    )
+    figure = combinations_figure(scored.dataset, found, summary, Table(columns | shared))
+    table = Table(columns | shared if overlap else columns)
+    return Listing(table, summary, scored.notes, figure=lambda *_: figure)
+
+
+def across_listing(datasets: Sequence[tuple[Session, Criteria]], progress: Progress = silent) -> Listing:
+    """Each dataset's combinations, and whether the clusterings, or the selections under k-means, differ."""
+    names = [session.dataset.name for session, _ in datasets]
+    if len(set(names)) < max(len(names), 2):
+        raise KaosError(TOO_FEW_DATASETS)
+    scored, notes = [], []
+    for at, (name, (session, criteria)) in enumerate(zip(names, datasets, strict=True)):
+        try:
+            scored.append(
+                score_combinations(session, criteria, part(progress, at / len(names), (at + 1) / len(names)))
+            )
+        except KaosError as problem:
+            raise KaosError(f"In '{name}': {problem}") from None
+        notes += [f"In '{name}': {note}" for note in scored[-1].notes]
+    parts = [_score_columns(each.combinations) for each in scored]
+    table = Table(
+        {
+            "dataset": texts(names).repeat(len(SELECTIONS)),
+            "labels": texts(each.column for each in scored).repeat(len(SELECTIONS)),
+            **{name: np.concatenate([own[name][:] for own in parts]) for name in parts[0]},
+        }
+    )
+    scores = np.array([each.combinations.adjusted_rand for each in scored])
+    clusterings = kruskal_wallis(list(scores.reshape(-1, len(METHODS)).T))
+    selections = kruskal_wallis(list(scores[:, :, METHODS.index("kmeans")].T))
+    summary = (
+        f"Kruskal-Wallis over {counted(len(names), 'dataset')}. "
+        f"Clusterings: {clusterings or 'no test'}. Selections: {selections or 'no test'}"
+    )
+    figure = across_datasets_figure([each.dataset for each in scored], scores, clusterings, selections, table)
+    return Listing(table, summary, notes, figure=lambda *_: figure)
