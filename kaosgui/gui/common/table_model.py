@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ class Heading:
     title: str
     help: str = ""
     number_format: str = ".2f"
-    blank: str = ""  # A text that is too common to be worth showing, such as "no".
+    captions: Mapping[str, str] = field(default_factory=dict)  # How some of its texts read on screen.
 
 
 class TableModel(QAbstractTableModel):
@@ -65,7 +65,7 @@ class TableModel(QAbstractTableModel):
             return "" if math.isnan(value) else format(value, self._headings[column].number_format)
         if isinstance(value, np.integer):
             return f"{value:,}"
-        return "" if value == self._headings[column].blank else str(value)
+        return self._headings[column].captions.get(value, str(value))
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:

@@ -27,7 +27,7 @@ def headings(found: Search) -> dict[str, Heading]:
         "other_tissue_outliers": Heading("Elsewhere", "Those of them that are in other tissues."),
         "group_size": Heading("n", "The gene's values in this tissue."),
         "small_group": Heading(
-            "Small", f"Under {SMALL_GROUP} values: noise alone gives many outliers.", blank="no"
+            "Small", f"Under {SMALL_GROUP} values: noise alone gives many outliers.", captions={"no": ""}
         ),
         "unfiltered_outliers": Heading("Unfiltered", "The gene's outliers before the value filters."),
         "samples_measured": Heading("Measured", "The samples in which the gene has a value."),
