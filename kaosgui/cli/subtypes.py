@@ -33,13 +33,18 @@ _KAOS_TABLE = ("genes", "detection", "values", "view", "display")
 _OF_ONE_CLUSTERING = ("select_by", "cluster_by", "tumours_only")
 
 
+def _study(dataset: str, labels: str = "", class_column: str = "", *normals: str) -> Study:
+    return Study(dataset, labels, class_column, normals)
+
+
 def subtypes_command(parser: ArgumentParser) -> Runner:
     add_criteria(parser, in_sections(*_SECTIONS) + in_sections(*_KAOS_TABLE))
     parser.add_argument(
         "--show",
         choices=_LISTERS,
         help="the 16 combinations' scores; those with the features shared; one clustering's samples, whose "
-        "figure is the heat map; or its features. Default: scores, or clusters if a flag asks for one clustering",
+        "figure is the heat map; or its features. Default: scores, or clusters after --select-by, "
+        "--cluster-by, --tumours-only or --save-column",
     )
     parser.add_argument(
         "--save-column", metavar="NAME", help="store the clustering as this annotation column"
@@ -64,7 +69,7 @@ def subtypes_command(parser: ArgumentParser) -> Runner:
             session, criteria = request.session, request.criteria
             with progress_line("Clustering") as progress:
                 if options.also:
-                    studies = [Study(*words[:3], normals=tuple(words[3:])) for words in options.also]
+                    studies = [_study(*words) for words in options.also]
                     others = open_studies(database, studies, criteria)
                     listing = across_listing([(session, criteria), *others], progress)
                 else:

@@ -26,7 +26,7 @@ def clustered_figure(
     title: str,
     remark: str,
 ) -> Figure:
-    """`tracks` are annotation columns. Cells are picked as "cell": the key modulo the samples is the column."""
+    """`tracks` are annotation columns. Cells of the map and of the tracks are picked as "cell"."""
     samples, features = points.samples[order.sample_order], points.features[order.feature_order]
     clusters, names = clusters[order.sample_order], dataset.samples.names[samples]
     genes, ids = dataset.features.genes[features], dataset.features.names[features]
@@ -77,9 +77,9 @@ def clustered_figure(
         down = Axis(link="features", zoom=True, hidden=True)
         panels.append(Panel([Line(height, place, "muted", 0.6)], depth, down, row=1 + bool(tracks)))
     caption = (
-        f"{dataset.name}{' (synthetic data)' * dataset.synthetic}. A column is a sample, and the numbered bands are "
-        "the clusters. A row is a feature, centred on its mean and scaled by its standard deviation. Trees are by "
-        f"average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
+        f"{dataset.name}{' (synthetic data)' * dataset.synthetic}. A column is a sample, and the numbered "
+        "bands are the clusters. A row is a feature, centred on its mean and scaled by its standard "
+        f"deviation. Trees are by average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
     )
     return Figure(
         panels,

@@ -42,9 +42,11 @@ def combinations_figure(dataset: Dataset, found: Combinations, title: str, numbe
         title="Agreement with the labels",
         legend=list(map(LegendEntry, _METHODS, colors)),
     )
-    caption = f"{_name(dataset)}. The samples were clustered in four ways on each of four sets of features. {_MEANING}"
+    caption = (
+        f"{_name(dataset)}. Four clusterings of the samples on each of four sets of features. {_MEANING}"
+    )
     panels = [indexes, _overlap_panel(found)]
-    return Figure(panels, title, caption, widths=(2, 1), data=lambda: numbers, stacks=True, gap=2)
+    return Figure(panels, title, caption, widths=(3, 2), data=lambda: numbers, stacks=True, gap=2)
 
 
 def _overlap_panel(found: Combinations) -> Panel:
@@ -89,8 +91,9 @@ def across_datasets_figure(
         ),
     ]
     caption = (
-        f"Datasets: {', '.join(map(_name, datasets))}. A point is a dataset and a selection in A, and a dataset in B. "
-        f"Boxes show the median and Tukey's hinges; p is from the Kruskal-Wallis test. {_MEANING}"
+        f"Datasets: {', '.join(map(_name, datasets))}. A point is a dataset and a selection in A, and a "
+        "dataset in B. Boxes show the median and Tukey's hinges; p is from the Kruskal-Wallis test. "
+        f"{_MEANING}"
     )
     title = f"Agreement of clusters and labels over {len(datasets):,} datasets"
     return Figure(panels, title, caption, widths=(1, 1), data=lambda: numbers, stacks=True, gap=2)
@@ -106,7 +109,7 @@ def _boxplots(
 ) -> Panel:
     """A box for each column of `scores`."""
     row, box = np.divmod(np.arange(scores.size), len(names))
-    values, groups = scores.ravel(), Groups(texts(names), box)
+    values, groups = scores.ravel(), Groups.from_labels(texts(map(str, box)))
     high, _ = find_outliers(values[None], groups, Detection(direction="up", min_group_size=1))
     low, _ = find_outliers(values[None], groups, Detection(direction="down", min_group_size=1))
     places = np.arange(len(names), dtype=float)

@@ -51,7 +51,8 @@ def simulation_figure(simulation: Simulation, numbers: Table, measure: str = "pr
     caption = (
         f"Synthetic data: {design.GENES:,} genes of normal noise (mean {design.MEAN}, SD {design.SD}) in "
         f"{design.TUMOURS} tumours and {design.NORMALS} normals, with {design.RAISED} genes raised by "
-        f"{trials.shift:g} in k tumours. Points are means of {trials.repeats:,} repeats. KAOS sees only the tumours."
+        f"{trials.shift:g} in k tumours. Points are means of {trials.repeats:,} repeats. "
+        "KAOS sees only the tumours."
     )
     return Figure(
         [panel(at, own) for at, own in enumerate(scores)],

@@ -53,9 +53,9 @@ def rank_listing(session: Session, criteria: Criteria, progress: Progress = sile
             **{f"{method}_score": own[features] for method, own in scores.items()},
         }
     )
-    classes = np.full(len(dataset.samples), -1)
-    classes[chosen.controls], classes[chosen.cases] = 0, 1
-    groups = Groups(texts(["normals", "tumours"]), classes)
+    classes = texts([""] * len(dataset.samples))
+    classes[chosen.controls], classes[chosen.cases] = "normals", "tumours"
+    groups = Groups.from_labels(classes)
 
     def figure(row: int, _: Progress) -> Figure:
         feature = int(features[row])

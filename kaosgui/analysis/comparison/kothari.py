@@ -46,4 +46,4 @@ def _outliers(expression: Floats, divisor: Floats) -> Bools:
     measures = np.vstack([both, distance])
     ordered = SortedRows(measures)
     q1, q3 = ordered.quantile(0.25), ordered.quantile(0.75)
-    return (measures > (q3 + 1.5 * (q3 - q1))[:, None]).all(axis=0)
+    return np.logical_and.reduce(measures > (q3 + 1.5 * (q3 - q1))[:, None])

@@ -18,7 +18,7 @@ SCORERS = {"gti": gti, "zodet": zodet, "kothari": kothari}
 
 @dataclass(frozen=True, eq=False)
 class Rankings:
-    """Keyed by copa_75, copa_90, copa_95, gti, zodet and kothari. NaN is a feature that a method cannot score."""
+    """Keyed by copa_75, copa_90, copa_95, gti, zodet and kothari. NaN is no score."""
 
     contrast: Contrast
     scores: Mapping[str, Floats]

@@ -56,7 +56,7 @@ def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
 def _move_singly(squared: Floats, clusters: Ints, count: int) -> tuple[float, Ints]:
     """Move single samples while that lowers the sum of squares (Hartigan's rule), and give that sum too.
 
-    With more features than samples, each sample pulls its own centre so near that scikit-learn's steps stop early.
+    With many features, a sample pulls its own centre so near that scikit-learn's steps stop early.
     """
     samples = np.arange(len(clusters))
     totals = squared @ np.eye(count)[clusters]  # Samples x clusters.

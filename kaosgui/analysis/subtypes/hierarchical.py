@@ -41,7 +41,7 @@ def dendrogram(rows: Floats, progress: Progress = silent) -> Dendrogram:
     for start in range(0, len(rows), BATCH):
         progress(done / len(distances))
         correlations = unit[start : start + BATCH] @ unit[start:].T
-        later = correlations[~np.tri(*correlations.shape, dtype=bool)]
+        later = correlations[np.arange(len(correlations))[:, None] < np.arange(len(rows) - start)]
         distances[done : done + len(later)] = np.maximum(1 - later, 0)
         done += len(later)
     merges = linkage(distances, "average")

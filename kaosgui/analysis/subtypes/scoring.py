@@ -51,7 +51,7 @@ class KruskalWallis:
 
 
 def kruskal_wallis(scores: Sequence[Floats]) -> KruskalWallis | None:
-    """Do some methods score higher than others? Pass an array a method. NaN is left out, and one method has no test."""
+    """Do some methods score higher? An array a method, of which it takes two. NaN is left out."""
     from scipy.stats import kruskal
 
     groups = [kept for own in scores if len(kept := own[~np.isnan(own)])]

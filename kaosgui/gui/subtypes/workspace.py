@@ -67,7 +67,7 @@ class SubtypesWorkspace(ListingWorkspace):
         column, self._saved_column = self._saved_column, ""
         if column:
             self.notice.say(
-                f"The clusters are saved as '{column}'. It can now group the outliers, or be mCOPA's subtypes.",
+                f"The clusters are saved as '{column}'. It can group the outliers, or be mCOPA's subtypes.",
                 ("Group by it", partial(self._group_by, column)),
             )
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def score_subtypes(dataset: DatasetLike, *, overlap: bool = False, **options: Any) -> "pd.DataFrame":
-    """The adjusted Rand index of the 16 combinations against `labels=`; with `overlap`, the features shared too."""
+    """The 16 combinations' adjusted Rand indexes against `labels=`. `overlap` adds the features shared."""
     return listed(partial(combination_listing, overlap=overlap), dataset, options)
 
 

@@ -41,7 +41,7 @@ class Subtypes:
 
     @cached_property
     def labels(self) -> Texts:
-        """For every sample of the dataset, with none for those not clustered. They sort as their numbers do."""
+        """For every sample of the dataset: blank if it was not clustered. They sort as their numbers do."""
         labels = texts([""] * len(self.dataset.samples))
         digits = len(str(self.clusters.max()))
         labels[self.points.samples] = [f"cluster {own:0{digits}}" for own in self.clusters]

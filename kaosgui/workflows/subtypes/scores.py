@@ -113,8 +113,9 @@ def combination_listing(
     shared = {f"shared_{name}": counts for name, counts in zip(SELECTIONS, found.overlaps, strict=True)}
     row, place = divmod(int(np.nanargmax(found.adjusted_rand)), len(METHODS))
     summary = (
-        f"Against {scored.column} in {len(found.labels.codes):,} samples, {SOURCE_TITLES[SELECTIONS[row]]} with "
-        f"{METHOD_TITLES[METHODS[place]]} scores best: {found.adjusted_rand[row, place]:.2f}"
+        f"Best against {scored.column} in {len(found.labels.codes):,} samples: "
+        f"{SOURCE_TITLES[SELECTIONS[row]]} with {METHOD_TITLES[METHODS[place]]}, "
+        f"at {found.adjusted_rand[row, place]:.2f}"
     )
     figure = combinations_figure(scored.dataset, found, summary, Table(columns | shared))
     table = Table(columns | shared if overlap else columns)

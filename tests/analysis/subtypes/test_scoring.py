@@ -25,7 +25,7 @@ def test_kruskal_wallis_is_rs_with_ties_and_gaps():
     ours = kruskal_wallis(
         [np.array(own) for own in ([0.1, 0.4, 0.4], [0.4, np.nan, 0.7], [0.0, 0.1], [np.nan])]
     )
-    code = "k <- kruskal.test(list(c(.1, .4, .4), c(.4, .7), c(0, .1))); cat(k$statistic, k$parameter, k$p.value)"
+    code = "cat(unlist(kruskal.test(list(c(.1, .4, .4), c(.4, .7), c(0, .1)))[1:3]))"
     theirs = list(map(float, rscript("-e", code).stdout.split()))
     assert [ours.statistic, ours.df, ours.p] == pytest.approx(theirs, rel=1e-6)
 
