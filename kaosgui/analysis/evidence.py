@@ -82,7 +82,7 @@ def _neighbourhood(dataset: Dataset, priority: Priority, feature: int, sample: i
         band=locations.bands[band],
         genes=len(np.unique(locations.gene[beside])),
         outlying=tuple(dict.fromkeys(dataset.features.genes[candidates.feature[rows]])),
-        expected=float(np.count_nonzero(beside) * len(in_sample) / max(np.count_nonzero(searched), 1)),
+        expected=len(in_sample) * int(beside.sum()) / max(int(searched.sum()), 1),
     )
 
 

@@ -83,7 +83,7 @@ class Background:
         return cls(weight, shift, spread, sums, sums / (genes + ARM_PRIOR) / spread)
 
     def dosage_weight(self, rows: Ints, arm: Ints, shifted: Singles) -> Singles:
-        """How well each feature reports copy number: it does if it rises and falls with the rest of its arm."""
+        """How well each feature reports copy number, by how it rises and falls with the rest of its arm."""
         rest = self.arm_sums[arm] - shifted * self.weight[rows, None]
         lengths = np.sqrt(np.vecdot(shifted, shifted)) * np.sqrt(np.vecdot(rest, rest))
         correlation = np.vecdot(shifted, rest) / (lengths + NOISE)

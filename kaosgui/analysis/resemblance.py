@@ -26,7 +26,7 @@ class Resemblance:
 
     @property
     def another(self) -> bool:
-        """Whether it clearly looks like another tissue. Related tissues mingle, so a mere lead is not enough."""
+        """Whether it clearly looks like another tissue. Related tissues mingle, so a lead is not enough."""
         return self.in_label == 0 and 2 * self.in_tissue > self.nearest
 
 

@@ -26,7 +26,7 @@ def explain_command(parser: ArgumentParser) -> Runner:
             session, criteria = request.session, request.criteria
             check_classes(session, criteria)
             found = explain(session, criteria, options.asked_gene, options.asked_sample, progress)
-            lines = []
+            lines: list[str] = []
             for one in found.explanations:
                 lines += _prose(one)
                 if options.evidence and session.cohort(criteria).groups.of_sample[one.sample] >= 0:

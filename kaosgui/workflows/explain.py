@@ -162,7 +162,7 @@ def _kaos_steps(
     steps += value_steps(candidates, criteria.values, candidate)
     # Counts and ranks exist only among what has passed so far.
     if all(step.passed for step in steps):
-        steps += view_steps(found.passed, criteria.view, found.named, gene, sample, part(progress, 0.7, 1))
+        steps += view_steps(found.passed, criteria.view, found.named, gene, candidate, part(progress, 0.7, 1))
     return steps
 
 

@@ -24,6 +24,7 @@ from tests.support import make_dataset, real_dataset, shared
 FOLDS = 5
 REPEATS = 5
 RESAMPLES = 2000
+SWAPPED = 0.1
 LEAST_GAIN = 2  # In log-likelihood, for a part to be taken: about p = 0.05.
 
 
@@ -34,6 +35,7 @@ class Task:
     name: str
     line: np.ndarray  # Position among the covered cell lines.
     fused: np.ndarray
+    driver: np.ndarray  # The fusion is a known driver.
     score: np.ndarray
     points: np.ndarray  # Rows x parts.
 
@@ -42,13 +44,15 @@ def scanned(dataset):
     return scan(dataset, Groups.from_labels(dataset.samples.column("tissue")), Detection())
 
 
+def lines_and_genes(calls):
+    return {pair for side in ("gene_a", "gene_b") for pair in zip(calls.depmap_id, calls[side], strict=True)}
+
+
 def load_tasks():
     """The three tasks, and the number of cell lines that the fusion calls cover."""
     calls = pd.read_csv(shared("data/cell_line_fusions.tsv.gz"), sep="\t")
     lines = pd.Index(sorted(set(calls.depmap_id)))
-    fusions = {
-        pair for side in ("gene_a", "gene_b") for pair in zip(calls.depmap_id, calls[side], strict=True)
-    }
+    fusions, drivers = lines_and_genes(calls), lines_and_genes(calls[calls.known_driver.notna()])
     kinases = shared("data/manning_kinases.txt").read_text().split()
 
     def task(name, dataset, priority, features=None):
@@ -66,9 +70,10 @@ def load_tasks():
             index=passed.rows,
         )
         table = table[table.line.isin(lines)].sort_values(["rank", "nearness", "gene", "sample"])
-        fused = np.array([pair in fusions for pair in zip(table.line, table.gene, strict=True)])
+        pairs = list(zip(table.line, table.gene, strict=True))
+        fused, driver = (np.array([pair in known for pair in pairs]) for known in (fusions, drivers))
         points = np.column_stack([priority.points[part][table.index] for part in TERMS]).astype(float)
-        return Task(name, lines.get_indexer(table.line), fused, priority.score[table.index], points)
+        return Task(name, lines.get_indexer(table.line), fused, driver, priority.score[table.index], points)
 
     gdsc, ccle = real_dataset("gdsc"), real_dataset("ccle")
     of_gdsc, of_ccle = (prioritise(one, scanned(one), cytobands(one.features.genes)) for one in (gdsc, ccle))
@@ -90,7 +95,7 @@ def best_first(score):
 
 
 def ratios(tasks, orders, copies):
-    """Each task's average precision over the paper's, then their geometric mean. `copies` is for each line."""
+    """Each task's average precision over the paper's, and their geometric mean. `copies` is by line."""
     found = []
     for task, order in zip(tasks, orders, strict=True):
         ours = np.repeat(task.fused[order], copies[task.line[order]])
@@ -157,6 +162,10 @@ def accuracy():
             f"{average_precision(task.fused[order]):10.4f}"
             f"   {task.fused[:20].sum()} and {task.fused[order][:20].sum()}"
         )
+    print(f"\n{'Median row of known drivers':30}{'rows':>7}{'paper':>8}{'priority':>10}")
+    for task, order in zip(tasks, orders, strict=True):
+        papers, ours = (np.median(np.flatnonzero(rows)) + 1 for rows in (task.driver, task.driver[order]))
+        print(f"  {task.name:28}{task.driver.sum():7}{papers:8.0f}{ours:10.0f}")
     report("The product's weights, in-sample", tasks, lines, [orders], random)
     repeats, weights = zip(*(cross_validate(tasks, lines, random) for _ in range(REPEATS)), strict=True)
     report(f"Parts and weights chosen inside {FOLDS} folds of cell lines", tasks, lines, repeats, random)
@@ -167,6 +176,21 @@ def accuracy():
         mean = ratios(tasks, without, np.ones(lines, int))[-1]
         fitted_weight = term.weight * fitted.mean()
         print(f"  {name:12}{term.weight:7.2f}{fitted_weight:8.2f}{np.mean(fitted != 0):7.0%}   {mean:.2f}")
+
+
+def wrong_labels():
+    """How often the resemblance hint fires: on labels as they are, and on those swapped at random."""
+    print("\nSamples said to look like another tissue")
+    random = np.random.default_rng(0)
+    for dataset in map(real_dataset, ("gdsc", "ccle")):
+        true = dataset.samples.column("tissue")
+        labels = np.where(random.random(len(true)) < SWAPPED, random.permutation(true), true)
+        candidates = scan(dataset, Groups.from_labels(labels), Detection())
+        portraits = prioritise(dataset, candidates, [""] * len(dataset.features)).portraits
+        found = map(portraits.resemblance, range(len(true)))
+        flagged = np.array([alike is not None and alike.another for alike in found])
+        for kind, among in (("kept", labels == true), ("swapped", labels != true)):
+            print(f"  {dataset.name}, label {kind:9}{flagged[among].sum():4} of {among.sum()}")
 
 
 def measure(name, dataset, bands):
@@ -200,5 +224,6 @@ if __name__ == "__main__":
     parser.add_argument("--speed", action="store_true")
     wants_speed = parser.parse_args().speed
     accuracy()
+    wrong_labels()
     if wants_speed:
         speed()

@@ -76,11 +76,12 @@ def view_steps(
     view: ViewFilters,
     named: Named,
     gene: GeneProfile,
-    sample: int,
+    candidate: int,
     progress: Progress = silent,
 ) -> list[Step]:
     """For an outlier that passed the gene set and the value filters."""
-    entry = int(np.searchsorted(passed.rows, passed.candidates.position(gene.feature, sample)))
+    entry = int(np.searchsorted(passed.rows, candidate))
+    sample = passed.candidates.sample[candidate]
 
     def words(criterion: str) -> tuple[str, str, str, object]:
         """The step's name, what it found and needed, and the value that switches it off."""

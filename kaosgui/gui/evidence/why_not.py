@@ -25,7 +25,8 @@ class WhyNotDialog(QDialog):
     """It follows the criteria, so a lifted filter shows at once what the next step makes of the value."""
 
     def __init__(self, state: State, parent: QWidget | None, gene: str = "", sample: str = "") -> None:
-        super().__init__(parent, windowTitle="Why not?")
+        super().__init__(parent)
+        self.setWindowTitle("Why not?")
         self.explained: Explained | None = None
         self._state = state
         self._job = Job(self, "Explaining")
@@ -85,6 +86,8 @@ class WhyNotDialog(QDialog):
             return
         if self.explained is None:
             self._say("Following it through each method…")
+        else:
+            self.notes.setText("Working…")
         self._job.start(
             lambda progress: explain(session, criteria, gene, sample, progress),
             self._show,
