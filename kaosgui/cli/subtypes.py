@@ -33,7 +33,7 @@ _KAOS_TABLE = ("genes", "detection", "values", "view", "display")
 _OF_ONE_CLUSTERING = ("select_by", "cluster_by", "tumours_only")
 
 
-def _study(dataset: str, labels: str = "", class_column: str = "", *normals: str) -> Study:
+def _study(dataset: str, labels: str | None = None, class_column: str = "", *normals: str) -> Study:
     return Study(dataset, labels, class_column, normals)
 
 

@@ -105,7 +105,7 @@ def _sample_trees(trees: Sequence[Dendrogram], clusters: Ints) -> Panel:
         texts(map(str, clusters[starts])),
         at=starts + sizes / 2 - 0.5,
         weights=sizes,
-        colors=[("ink", "#a9b1bb")[at % 2] for at in range(len(starts))],
+        colors=[("ink", "#8b949e")[at % 2] for at in range(len(starts))],
         widths=sizes,
     )
     return Panel(

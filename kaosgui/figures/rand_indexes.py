@@ -51,7 +51,8 @@ def combinations_figure(dataset: Dataset, found: Combinations, title: str, numbe
 
 def _overlap_panel(found: Combinations) -> Panel:
     overlaps, pairs = found.overlaps, list(combinations(range(len(SELECTIONS)), 2))
-    names = [f"{_SELECTIONS[one]}, {_SELECTIONS[other]}" for one, other in pairs]
+    short = [title.replace("Moderated", "Mod.") for title in _SELECTIONS]
+    names = [f"{short[one]}, {short[other]}" for one, other in pairs]
     shared, places = np.array([overlaps[pair] for pair in pairs], float), np.arange(len(pairs), dtype=float)
 
     def hover(at: int) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from kaosgui.analysis.comparison import gti, zodet
 from kaosgui.analysis.comparison.rankings import rank_genes
 from kaosgui.analysis.kaos.groups import Groups
-from kaosgui.analysis.kaos.parameters import Detection
+from kaosgui.analysis.kaos.parameters import Detection, ValueFilters
 from kaosgui.analysis.kaos.profile import gene_profile
 from kaosgui.arrays import Ints, texts
 from kaosgui.errors import counted
@@ -59,7 +59,7 @@ def rank_listing(session: Session, criteria: Criteria, progress: Progress = sile
 
     def figure(row: int, _: Progress) -> Figure:
         feature = int(features[row])
-        profile = gene_profile(dataset, feature, groups, Detection(), criteria.values)
+        profile = gene_profile(dataset, feature, groups, Detection(), ValueFilters(min_distance=None))
         low, high = zodet.bounds(profile.values[None, chosen.controls])
         cutoff = gti.cutoffs(profile.values[None, chosen.samples])
         places = (

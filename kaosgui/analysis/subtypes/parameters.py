@@ -88,13 +88,13 @@ class SubtypeView(Parameters, frozen=True):
         ),
     ] = "hierarchical"
     labels: Annotated[
-        str,
+        str | None,
         Meta(
             title="Labels",
             description="The column of known subtypes that scores the clusters. By default, the grouping.",
-            extra={"names": "column", "unset": "As Group by"},
+            extra={"names": "column"},
         ),
-    ] = ""
+    ] = None
     tumours_only: Annotated[
         bool,
         Meta(title="Tumours only", description="Leave the normals out of the heat map."),

@@ -100,7 +100,7 @@ PAGES = {
         sample_listing,
         {"sample": Heading("Sample"), "cluster": Heading("Cluster", "Numbered from the largest.")},
         own_criteria=(*_ONE_CLUSTERING, "columns"),
-        split=(1, 4),
+        split=(2, 5),
         side_by_side=True,
     ),
     FEATURES: Page(feature_listing, _FEATURES, own_criteria=_ONE_CLUSTERING),

@@ -52,8 +52,9 @@ class StudyRow(QObject):
     def study(self) -> Study:
         if self._dataset is None:
             return self._study
-        columns = self._labels.currentData() or "", self._classes.currentData() or ""
-        return Study(self._study.dataset, *columns, self._normals.ticked)
+        return Study(
+            self._study.dataset, self._labels.currentData(), self._classes.currentData(), self._normals.ticked
+        )
 
     def _toggled(self) -> None:
         database, name = self._database, self._study.dataset
@@ -66,8 +67,8 @@ class StudyRow(QObject):
         columns = {name: name for name in dataset.samples.annotation}
         known = study.class_column in columns
         column = study.class_column if known else classes_in_force(dataset.samples, Classes()).class_column
-        fill(self._labels, columns, study.labels or dataset.group_by)
-        fill(self._classes, {"": "None"} | columns, column)
+        fill(self._labels, columns, study.labels or dataset.group_by or next(iter(columns), None))
+        fill(self._classes, {"": "Guess"} | columns, column)
         self._offer_normals(study.normals)
         self._enable()
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.analysis.kaos.parameters import Detection, ValueFilters
 from kaosgui.analysis.kaos.profile import gene_profile
 from kaosgui.analysis.subtypes.clustering import cluster
 from kaosgui.analysis.subtypes.ordering import MAX_TREE_FEATURES, Arrangement, arrange, cluster_means
@@ -160,7 +161,9 @@ def feature_listing(session: Session, criteria: Criteria, progress: Progress = s
 
     def figure(row: int, _: Progress) -> Figure:
         groups = Groups.from_labels(found.labels)
-        profile = gene_profile(dataset, int(features[row]), groups, criteria.detection, criteria.values)
+        profile = gene_profile(
+            dataset, int(features[row]), groups, Detection(), ValueFilters(min_distance=None)
+        )
         return gene_figure(profile, int(highest[order[row]]))
 
     return Listing(table, found.summary, found.notes, figure=figure, keys=features)

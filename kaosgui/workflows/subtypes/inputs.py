@@ -13,7 +13,7 @@ from kaosgui.analysis.subtypes.selection import copa_features, feature_variances
 from kaosgui.arrays import Ints
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError, some
-from kaosgui.progress import Progress
+from kaosgui.progress import Progress, part
 from kaosgui.workflows import mcopa, outliers
 from kaosgui.workflows.contrast import classes_in_force, contrast, contrast_key, preparation
 from kaosgui.workflows.criteria import Criteria
@@ -52,11 +52,11 @@ def prepared(session: Session, criteria: Criteria, progress: Progress) -> Prepar
 
 
 def label_column(session: Session, criteria: Criteria) -> str:
-    """The column chosen, or else the grouping. There may be neither."""
+    """The column chosen, or else the grouping. It is blank where there is none."""
     chosen = criteria.subtype_view.labels
-    if not chosen:
+    if chosen is None:
         return session.cohort(criteria).dataset.group_by
-    return find(chosen, session.dataset.samples.annotation, "annotation column")
+    return chosen and find(chosen, session.dataset.samples.annotation, "annotation column")
 
 
 def gap_notes(gaps: Preparation) -> list[str]:
@@ -81,9 +81,15 @@ def select(session: Session, criteria: Criteria, source: Source, samples: Ints, 
         features = np.unique(found.passed.feature[found.entries])
         why_none = "The KAOS table is empty. Loosen its filters, under Outliers."
     elif source == "variance":
-        key = dataset.transform, samples.tobytes()
+        gaps = prepared(session, criteria, part(progress, 0, 0.7))
         variance = session.stage(
-            "variances", key, lambda: feature_variances(dataset, samples, progress), progress, keep=2
+            "variances",
+            (gaps, samples.tobytes()),
+            lambda: feature_variances(
+                gaps.dataset, np.intersect1d(samples, gaps.samples), part(progress, 0.7, 1)
+            ),
+            progress,
+            keep=2,
         )
         features, why_none = most_variable(variance, limits.most_variable), "No feature varies."
     elif not has_contrast(session, criteria):

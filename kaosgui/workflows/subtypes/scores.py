@@ -35,10 +35,10 @@ class Scored:
 
 @dataclass(frozen=True)
 class Study:
-    """A further dataset of a comparison, with its own columns. What is left empty takes the usual default."""
+    """A further dataset of a comparison, with its own columns. What is left out takes the usual default."""
 
     dataset: str
-    labels: str = ""
+    labels: str | None = None
     class_column: str = ""
     normals: tuple[str, ...] = ()
 
