@@ -41,6 +41,12 @@ class ForeignDatabase:
     location: str | Path = field(repr=False)
     password: str | None = field(default=None, repr=False)
 
+    @property
+    def place(self) -> str:
+        """The location without its password."""
+        place, _ = parse(self.location)
+        return str(place) if isinstance(place, Path) else place.url
+
     def tables(self) -> list[str]:
         with self._reading() as connection:
             return _tables(connection)
@@ -51,6 +57,10 @@ class ForeignDatabase:
             result = _run(connection, f"SELECT * FROM {_from_clause(connection, source)} LIMIT {most:d}")
             names, rows = result.keys(), result.all()
         return {name: [_name(row[at])[:200] for row in rows] for at, name in enumerate(names)}
+
+    def check_columns(self, source: str, wanted: Sequence[str]) -> None:
+        with self._reading() as connection:
+            _named(connection, _from_clause(connection, source), wanted)
 
     def count(self, source: str) -> int:
         """The number of rows, for a progress bar. It runs the whole query."""
@@ -63,10 +73,7 @@ class ForeignDatabase:
         """Stream the named columns. Without a tissue column, every tissue is ""."""
         with self._reading() as connection:
             origin = _from_clause(connection, source)
-            known = _columns(connection, origin)
-            named = [find(name, known, "column") for name in (gene, sample, value, *filter(None, [tissue]))]
-            if len(set(named)) < len(named):
-                raise KaosError("The gene, sample, tissue and value must be different columns.")
+            named = _named(connection, origin, [gene, sample, value, *filter(None, [tissue])])
             fields = ", ".join(map(_quoted, named)) + ("" if tissue else ", ''")
             with _streamed(connection, f"SELECT {fields} FROM {origin}") as result:
                 while rows := result.fetchmany(CHUNK_ROWS):
@@ -119,9 +126,12 @@ def _from_clause(connection: Connection, source: str) -> str:
     return f"(\n{source.strip().rstrip(';')}\n) AS source"
 
 
-def _columns(connection: Connection, origin: str) -> list[str]:
+def _named(connection: Connection, origin: str, wanted: Sequence[str]) -> list[str]:
     with _run(connection, f"SELECT * FROM {origin} LIMIT 0") as result:
-        return list(result.keys())
+        named = [find(name, result.keys(), "column") for name in wanted]
+    if len(set(named)) < len(named):
+        raise KaosError("The gene, sample, tissue and value must be different columns.")
+    return named
 
 
 def _run(connection: Connection, sql: str, **options: bool) -> CursorResult[Any]:

@@ -3,14 +3,70 @@
 Each edit returns a draft, so that several can be tried and then saved as one revision.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from dataclasses import replace as changed
+from pathlib import Path
 
 from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
+from kaosgui.formats.options import Decisions, ImportOptions
 from kaosgui.progress import Progress, silent
 from kaosgui.store import Database
+from kaosgui.transforms import Transform
+
+# Every change to the annotation shows in the report.
+_EDITABLE = ("transform", "group_by", "excluded", "report")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edits:
+    """What a script asks for at once."""
+
+    transform: Transform | None = None
+    group_by: str | None = None  # "" for one group.
+    samples: str | Path | None = None  # A samples file, whose columns are added.
+    annotation_key: str | None = None
+    overwrite: bool = False  # Whether that file may change stored labels.
+    relabel: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # {column: {old: new}}
+    label: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # {column: {sample: label}}
+    remove_columns: str | Sequence[str] = ()
+    leave_out: str | Sequence[str] = ()
+    bring_back: str | Sequence[str] = ()
+
+
+def edit(database: Database, name: str, edits: Edits) -> str:
+    """Make all the edits or none. Returns what was done."""
+    stored = draft = database.load(name)
+    for column in _listed(edits.remove_columns):
+        draft = without_column(draft, column)
+    if edits.samples:
+        decisions = Decisions(ImportOptions(annotation_key=edits.annotation_key))
+        before, draft = draft, annotated(draft, Path(edits.samples).expanduser(), decisions)
+        if not edits.overwrite and (lost := overwritten_columns(before, draft)):
+            raise KaosError(
+                f"That file would change labels stored in {some(map(repr, lost))}. "
+                "Ask to overwrite them, or rename its columns."
+            )
+    for column, new_labels in edits.relabel.items():
+        draft = relabelled(draft, column, new_labels)
+    for column, by_sample in edits.label.items():
+        draft = with_sample_labels(draft, column, by_sample)
+    draft = leaving_out(draft, _listed(edits.leave_out), _listed(edits.bring_back))
+    if edits.transform is not None:
+        draft = changed(draft, transform=edits.transform)
+    if edits.group_by is not None:
+        draft = changed(draft, group_by=edits.group_by)
+    if all(getattr(draft, part) == getattr(stored, part) for part in _EDITABLE):
+        return f"Nothing was changed. {defaults(stored)}"
+    saved = save(database, draft)
+    return f"{saved.report.removeprefix(stored.report.rstrip())}\n{defaults(saved)}".strip()
+
+
+def defaults(dataset: Dataset) -> str:
+    groups = f"grouped by '{dataset.group_by}'" if dataset.group_by else "one group"
+    return f"Now: transform {dataset.transform}; {groups}; left out: {some(dataset.excluded, 20) or 'none'}."
 
 
 def save(database: Database, draft: Dataset) -> Dataset:
@@ -46,6 +102,31 @@ def with_columns(dataset: Dataset, columns: Mapping[str, Texts], replace: bool =
             "Replace it, or use another name."
         )
     return changed(dataset, samples=Samples(dataset.samples.names, {**dataset.samples.annotation, **columns}))
+
+
+def annotated(dataset: Dataset, path: Path, decisions: Decisions) -> Dataset:
+    """With the columns of a samples file. `decisions` learns how it matched, even if it did not."""
+    from kaosgui.formats.annotation import merged, read_annotation
+
+    columns = read_annotation(path, dataset.samples.names, decisions)
+    old = dataset.samples.annotation
+    # The other columns keep their labels exactly as the user left them.
+    named = {name.casefold() for name in columns}
+    met = {name: labels for name, labels in old.items() if name.casefold() in named}
+    draft = with_columns(dataset, merged(met, columns, decisions), replace=True)
+    return _noted(draft, " ".join(decisions.notes))
+
+
+def changed_columns(dataset: Dataset, draft: Dataset) -> list[str]:
+    old = dataset.samples.annotation
+    new = draft.samples.annotation.items()
+    return [name for name, labels in new if name not in old or (labels != old[name]).any()]
+
+
+def overwritten_columns(dataset: Dataset, draft: Dataset) -> list[str]:
+    """Those in which the draft has lost a label. Filling a blank loses nothing."""
+    old, new = dataset.samples.annotation.items(), draft.samples.annotation
+    return [name for name, labels in old if ((labels != "") & (labels != new[name])).any()]
 
 
 def without_column(dataset: Dataset, column: str) -> Dataset:
@@ -97,6 +178,10 @@ def copy(
     dataset: Dataset, target: Database, name: str = "", replace: bool = False, progress: Progress = silent
 ) -> Dataset:
     return target.add(changed(dataset, name=name or dataset.name), progress, replace)
+
+
+def _listed(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def _column(dataset: Dataset, column: str) -> str:

@@ -58,7 +58,7 @@ def test_tables_columns_and_rows(lab, monkeypatch):
 @pytest.mark.parametrize("end", ["", ";\n", " -- the first"])
 def test_a_query(lab, end):
     query = f"select gene, ':a %s' AS `sample id`, 2 * rpkm AS rpkm FROM `lab data` WHERE gene LIKE 'a%'{end}"
-    assert lab.columns(query) == ["gene", "sample id", "rpkm"]
+    assert list(lab.first_rows(query, 1)) == ["gene", "sample id", "rpkm"]
     assert [list(column) for column in read(lab, query)] == [["a';--"], [":a %s"], [""], [-4]]
 
 

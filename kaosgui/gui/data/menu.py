@@ -1,25 +1,147 @@
-"""The File menu's part that imports data and opens databases."""
+"""The File menu's part that imports data and opens databases. Each dialog is imported when first used."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.recent import remember_file
 from kaosgui.gui.common.state import State
+from kaosgui.gui.data.databases import DATABASE_FILES, choose_new_database
+from kaosgui.store import Database
+from kaosgui.store.connection import file_kind
+from kaosgui.store.database import own_location
+from kaosgui.workflows.examples import EXAMPLES, add_examples
+
+if TYPE_CHECKING:
+    from kaosgui.formats.options import ImportOptions
 
 
 class DataActions(QObject):
     def __init__(self, state: State, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._window = state, window
+        self._looking, self._adding = Job(window, "Opening"), Job(window, "Adding the examples")
+        self._adding.cancelled.connect(state.open_dataset)
 
     def fill(self, menu: QMenu) -> None:
-        menu.addAction("&Open database…", self.import_files)
+        menu.addAction("&Import…", "Ctrl+I", self.import_files)
+        menu.addAction("Import a f&older…", self._import_folder)
+        menu.addAction("Open &public dataset…", self._open_public)
+        menu.addAction("Import from &SQL…", lambda: self._import_sql(""))
+        self._datasets = menu.addAction("&Datasets…", "Ctrl+D", self._manage)
+        menu.addSeparator()
+        menu.addAction("Open data&base…", self._open_database)
+        menu.addAction("&New database…", self._new_database)
+        menu.addAction("Connect to &MySQL…", self._connect)
+        self._own = menu.addAction("Back to my o&wn database", lambda: self._state.open_database(None))
+        self._examples = menu.addAction("Add the e&xamples", self._add_examples)
+        self._state.opened.connect(self._enable)
+        self._enable()
 
     def import_files(self) -> None:
-        if path := dialogs.choose_file(self._window, "Open database"):
+        if self._writable() and (path := dialogs.choose_file(self._window, "Import a matrix")):
             self.open_files([path])
 
     def open_files(self, paths: list[Path]) -> None:
-        self._state.open_database(paths[0])
+        """A database is opened. Other files are a matrix and its annotation, in any order."""
+
+        def take(kind: str) -> None:
+            if kind == "ours":
+                remember_file(paths[0])
+                self._state.open_database(paths[0])
+            elif kind == "foreign":
+                self._import_sql(str(paths[0]))
+            else:
+                self._import(paths)
+
+        if paths:
+            self._looking.start(lambda _: file_kind(paths[0]) if len(paths) == 1 else "other", take)
+
+    def _enable(self) -> None:
+        database, names = self._state.database, {summary.name for summary in self._state.datasets}
+        self._datasets.setEnabled(bool(names))
+        self._own.setEnabled(database is None or database.location != str(own_location().resolve()))
+        self._examples.setEnabled(bool(database and not database.read_only and EXAMPLES.keys() - names))
+
+    def _writable(self) -> Database | None:
+        """The open database, or None once the user knows why nothing can be stored."""
+        database = self._state.database
+        if database is not None and not database.read_only:
+            return database
+        problem = f"The database {database.location} is read-only." if database else "No database is open."
+        dialogs.show_error(self._window, f"{problem} To import, choose File > Back to my own database.")
+        return None
+
+    def _import_folder(self) -> None:
+        if self._writable() and (folder := dialogs.choose_folder(self._window, "Import a folder")):
+            self._import([folder])
+
+    def _import(
+        self,
+        paths: list[Path],
+        name: str = "",
+        options: "ImportOptions | None" = None,
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        from kaosgui.gui.data.import_dialog import ImportDialog
+
+        if self._writable():
+            dialog = ImportDialog(self._window, self._state, paths, name, options, notes)
+            dialog.imported.connect(self._state.open_dataset)
+            dialog.show()
+
+    def _open_public(self) -> None:
+        from kaosgui.gui.data.public_dialog import PublicDialog
+
+        if self._writable():
+            dialog = PublicDialog(self._window)
+            dialog.downloaded.connect(
+                lambda got: self._import([got.matrix], got.name, got.options, got.notes)
+            )
+            dialog.show()
+
+    def _import_sql(self, location: str) -> None:
+        from kaosgui.gui.data.sql_dialog import SqlDialog
+
+        if database := self._writable():
+            dialog = SqlDialog(self._window, database, location)
+            dialog.imported.connect(self._state.open_dataset)
+            dialog.show()
+
+    def _manage(self) -> None:
+        from kaosgui.gui.data.datasets_dialog import DatasetsDialog
+
+        database, session = self._state.database, self._state.session
+        assert database and session
+        dialog = DatasetsDialog(self._window, database, session.dataset.name)
+        dialog.finished.connect(lambda: self._state.open_dataset(dialog.open_name))
+        dialog.show()
+
+    def _open_database(self) -> None:
+        if path := dialogs.choose_file(self._window, "Open database", DATABASE_FILES):
+            remember_file(path)
+            self._state.open_database(path)
+
+    def _new_database(self) -> None:
+        if path := choose_new_database(self._window):
+            remember_file(path)
+            self._state.open_database(path)
+
+    def _connect(self) -> None:
+        from kaosgui.gui.data.connect_dialog import ConnectDialog
+
+        purpose = "A database that your lab shares. KAOS keeps its datasets there, in tables named kaosgui_…"
+        dialog = ConnectDialog(self._window, purpose)
+        dialog.chosen.connect(self._state.open_database)
+        dialog.show()
+
+    def _add_examples(self) -> None:
+        if database := self._writable():
+            self._adding.start(
+                lambda progress: add_examples(database, progress),
+                lambda _: self._state.open_dataset(next(iter(EXAMPLES))),
+            )

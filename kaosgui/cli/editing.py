@@ -1,0 +1,157 @@
+"""`kaos report`, `edit`, `rename`, `copy`, `delete` and `import-sql`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from pathlib import Path
+
+from kaosgui.cli.common import Runner, progress_line, report
+from kaosgui.dataset import find
+from kaosgui.errors import KaosError
+from kaosgui.formats.options import ImportOptions
+from kaosgui.store.foreign import ForeignDatabase
+from kaosgui.transforms import TRANSFORMS
+from kaosgui.workflows import editing
+from kaosgui.workflows.datasets import opened
+
+
+def _add_name(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the dataset")
+
+
+def report_command(parser: ArgumentParser) -> Runner:
+    _add_name(parser)
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as database:
+            dataset = database.load(options.name)
+        print(dataset.report, editing.defaults(dataset), sep="\n")
+
+    return run
+
+
+def edit_command(parser: ArgumentParser) -> Runner:
+    _add_name(parser)
+    add = parser.add_argument
+    add("--transform", choices=TRANSFORMS, help="the default transform")
+    add("--group-by", metavar="COLUMN", help="the default grouping; '' for one group")
+    add("--samples", type=Path, metavar="FILE", help="add the columns of this samples file")
+    add("--annotation-key", metavar="COLUMN", help="that file's column of sample names")
+    add("--overwrite", action="store_true", help="let that file change labels that are already stored")
+    for flag, names, purpose in (
+        ("--relabel", ("COLUMN", "OLD", "NEW"), "rename a label; labels with one name merge"),
+        ("--label", ("COLUMN", "SAMPLE", "LABEL"), "give one sample another label"),
+    ):
+        add(flag, nargs=3, metavar=names, action="append", default=[], help=f"{purpose} (repeatable)")
+    for flag, name, purpose in (
+        ("--remove-column", "COLUMN", "remove annotation columns"),
+        ("--leave-out", "SAMPLE", "leave samples out of analyses; their values are kept"),
+        ("--bring-back", "SAMPLE", "use samples that were left out"),
+    ):
+        add(flag, nargs="+", metavar=name, action="extend", default=[], help=purpose)
+
+    def run(options: Namespace) -> None:
+        edits = editing.Edits(
+            transform=options.transform,
+            group_by=options.group_by,
+            samples=options.samples,
+            annotation_key=options.annotation_key,
+            overwrite=options.overwrite,
+            relabel=_by_column(options.relabel),
+            label=_by_column(options.label),
+            remove_columns=options.remove_column,
+            leave_out=options.leave_out,
+            bring_back=options.bring_back,
+        )
+        with opened(options.db) as database:
+            report([editing.edit(database, options.name, edits)])
+
+    return run
+
+
+def _by_column(triples: list[list[str]]) -> dict[str, dict[str, str]]:
+    columns: dict[str, dict[str, str]] = defaultdict(dict)
+    for column, key, label in triples:
+        columns[column][key] = label
+    return columns
+
+
+def rename_command(parser: ArgumentParser) -> Runner:
+    _add_name(parser)
+    parser.add_argument("new_name", metavar="NEW_NAME")
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as database:
+            report([f"Renamed to '{database.rename(options.name, options.new_name).name}'."])
+
+    return run
+
+
+def copy_command(parser: ArgumentParser) -> Runner:
+    _add_name(parser)
+    parser.add_argument("--to", metavar="PATH_OR_URL", help="the database that gets it; by default, your own")
+    parser.add_argument("--name", dest="new_name", metavar="NEW_NAME", default="", help="the copy's name")
+    parser.add_argument("--replace", action="store_true", help="replace a dataset of that name")
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as source:
+            dataset = source.load(options.name)
+            with opened(options.to, create=True) as target, progress_line("Copying") as progress:
+                copy = editing.copy(dataset, target, options.new_name, options.replace, progress)
+        report([f"Copied as '{copy.name}' to {target.location}."])
+
+    return run
+
+
+def delete_command(parser: ArgumentParser) -> Runner:
+    _add_name(parser)
+    parser.add_argument("--yes", action="store_true", help="do not ask")
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as database:
+            name = find(options.name, (summary.name for summary in database.datasets()), "dataset")
+            if not options.yes:
+                if not (sys.stdin and sys.stdin.isatty()):
+                    raise KaosError(f"Deleting '{name}' cannot be undone. Add --yes to go ahead.")
+                print(f"Delete '{name}' and its stars for good? [y/N] ", end="", file=sys.stderr, flush=True)
+                if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                    raise KaosError("Nothing was deleted.")
+            database.delete(name)
+        report([f"Deleted '{name}'."])
+
+    return run
+
+
+def import_sql_command(parser: ArgumentParser) -> Runner:
+    from kaosgui.workflows.sql_import import SqlColumns, import_sql
+
+    add = parser.add_argument
+    add("source", metavar="PATH_OR_URL", help="the SQLite file or MySQL database to read")
+    rows = parser.add_mutually_exclusive_group(required=True)
+    rows.add_argument("--table", dest="rows", metavar="TABLE", help="a table or view of one value a row")
+    rows.add_argument("--query", dest="rows", metavar="SELECT", help="a query that gives such rows")
+    for role in SqlColumns._fields:
+        add(
+            f"--{role}-column",
+            metavar="COLUMN",
+            required=role != "tissue",
+            default="",
+            help=f"holds the {role}",
+        )
+    add("--name", required=True, help="what to call the dataset")
+    add("--replace", action="store_true", help="replace a dataset of that name")
+    add("--transform", choices=TRANSFORMS, help="how values reach a log scale; guessed by default")
+    add("--samples", type=Path, metavar="FILE", help="a table that describes the samples")
+    add("--features", type=Path, metavar="FILE", help="a table that gives symbols")
+
+    def run(options: Namespace) -> None:
+        columns = SqlColumns(*(getattr(options, f"{role}_column") for role in SqlColumns._fields))
+        given = ImportOptions(transform=options.transform, samples=options.samples, features=options.features)
+        foreign = ForeignDatabase(options.source)
+        with opened(options.db, create=True) as database, progress_line("Importing") as progress:
+            dataset = import_sql(
+                database, foreign, options.rows, columns, options.name, given, progress, options.replace
+            )
+        report([dataset.report, f"Stored as '{dataset.name}'."])
+
+    return run

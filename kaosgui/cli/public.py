@@ -1,0 +1,46 @@
+"""`kaos download`."""
+
+from argparse import ArgumentParser, Namespace
+
+from kaosgui.cli.common import Runner, add_output, output, progress_line, report
+from kaosgui.errors import KaosError
+from kaosgui.formats.options import OpenQuestion, flag
+from kaosgui.workflows import public
+from kaosgui.workflows.datasets import opened
+
+
+def download_command(parser: ArgumentParser) -> Runner:
+    add = parser.add_argument
+    add("source", nargs="?", metavar="SOURCE", help="a cohort or a GEO series; without it, list the cohorts")
+    add("--platform", metavar="GPL", help="which platform of a GEO series that has several")
+    add("--name", default="", help="what to call the dataset; by default, as its source")
+    add("--replace", action="store_true", help="replace a dataset of that name")
+    add("--files-only", action="store_true", help="store nothing, and print the paths of the files")
+    add_output(parser)
+
+    def run(options: Namespace) -> None:
+        if options.source is None:
+            output(public.cohort_table(), options)
+            return
+        try:
+            with progress_line("Downloading") as progress:
+                if options.files_only:
+                    lines = public.download(options.source, options.platform, progress).files
+                else:
+                    with opened(options.db, create=True) as database:
+                        dataset = public.import_public(
+                            database,
+                            options.source,
+                            options.platform,
+                            options.name,
+                            options.replace,
+                            progress,
+                        )
+        except OpenQuestion as question:
+            raise KaosError(question.naming(flag(question.option))) from None
+        if options.files_only:
+            print(*lines, sep="\n")
+        else:
+            report([dataset.report, f"Stored as '{dataset.name}'."])
+
+    return run

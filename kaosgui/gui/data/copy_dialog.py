@@ -1,0 +1,74 @@
+"""Copy a dataset to another database, or under another name."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from kaosgui.dataset import Dataset
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.data.connect_dialog import ConnectDialog
+from kaosgui.gui.data.databases import DATABASE_FILES, choose_new_database
+from kaosgui.gui.data.fields import form
+from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.progress import Progress
+from kaosgui.store import Database
+from kaosgui.store.database import own_location
+from kaosgui.workflows import editing
+
+
+class CopyDialog(TaskDialog):
+    copied = Signal(str)  # What to tell the user.
+
+    def __init__(self, parent: QWidget, database: Database, dataset: Dataset) -> None:
+        super().__init__(parent, "Copy a dataset", "Copy")
+        self._database, self._dataset = database, dataset
+        self._password = ""
+        self._place = named(QLineEdit(database.location, readOnly=True), "Database to copy to")
+        self._name = named(QLineEdit(dataset.name), "Name of the copy")
+        self._replace = named(QCheckBox("Replace a dataset of that name"), "Replace")
+        places = row(
+            button("My own", lambda: self._take(str(own_location()))),
+            button("A file…", self._choose_file),
+            button("A new file…", self._choose_new_file),
+            button("MySQL…", self._choose_server),
+            None,
+        )
+        layout = form(self.body)
+        layout.addRow("To database", self._place)
+        layout.addRow("", places)
+        layout.addRow("Name", self._name)
+        layout.addRow("", self._replace)
+        layout.addRow(styled_label("hint", "The copy has the values, annotation and report, but no stars."))
+        self.setMinimumWidth(34 * self.fontMetrics().height())
+
+    def _take(self, location: str, password: str = "") -> None:
+        self._place.setText(location)
+        self._password = password
+
+    def _choose_file(self) -> None:
+        if path := dialogs.choose_file(self, "Copy to database", DATABASE_FILES):
+            self._take(str(path))
+
+    def _choose_new_file(self) -> None:
+        if path := choose_new_database(self):
+            self._take(str(path))
+
+    def _choose_server(self) -> None:
+        dialog = ConnectDialog(self, "The database that gets the copy.")
+        dialog.chosen.connect(self._take)
+        dialog.show()
+
+    def act(self) -> None:
+        location, name, replace = self._place.text(), self._name.text(), self._replace.isChecked()
+
+        def work(progress: Progress) -> Dataset:
+            if location == self._database.location:
+                return editing.copy(self._dataset, self._database, name, replace, progress)
+            with Database(location, self._password) as target:
+                return editing.copy(self._dataset, target, name, replace, progress)
+
+        def done(copy: Dataset) -> None:
+            self.accept()
+            self.copied.emit(f"Copied as '{copy.name}' to {location}.")
+
+        self.run("Copying", work, done)

@@ -1,0 +1,205 @@
+"""The datasets of the open database: edit, rename, copy, export and delete them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QMenu, QPushButton, QVBoxLayout, QWidget
+
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError, counted
+from kaosgui.formats.results import save_matrix, save_table
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.data.copy_dialog import CopyDialog
+from kaosgui.gui.data.dataset_editor import DatasetEditor
+from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.progress import Progress
+from kaosgui.store import Database
+from kaosgui.workflows import editing
+from kaosgui.workflows.datasets import annotation_table
+
+_MATRIX_FILES = {"Tab-separated text": ".tsv", "Comma-separated text": ".csv", "Excel workbook": ".xlsx"}
+
+
+class DatasetsDialog(TaskDialog):
+    def __init__(self, parent: QWidget, database: Database, name: str) -> None:
+        super().__init__(parent, "Datasets", "Save changes", leave="Close")
+        self.open_name = name  # Follows a renaming, so that the window can stay on its dataset.
+        self._database = database
+        self._stored: Dataset | None = None
+        self._list = named(QListWidget(), "Datasets")
+        self._list.setFixedWidth(13 * self.fontMetrics().height())
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setSpacing(2)
+        # Not at once: a question asked in mid-click would leave the list dragging.
+        self._list.currentRowChanged.connect(lambda: QTimer.singleShot(0, self, self._picked))
+        self._title, self._size = ElidedLabel("headline"), named(ElidedLabel("hint"), "Size")
+        self.editor = DatasetEditor(database.read_only)
+        self.editor.edited.connect(self._edited)
+        self.editor.refused.connect(self.say)
+        self._rename, self._delete = button("Rename…", self._ask_name), button("Delete…", self._ask_to_delete)
+        self._copy = button("Copy…", self._ask_where, "To another database, or under another name.")
+        self._export = named(QPushButton("Export", autoDefault=False), "Export")
+        self._export.setProperty("role", "menu")
+        self._export.setMenu(menu := QMenu(self._export))
+        menu.addAction("Matrix, as imported…", self._export_matrix)
+        menu.addAction("Annotation…", self._export_annotation)
+        self._undo = button("Undo changes", lambda: self._load(self._dataset.name))
+        self.foot.insertWidget(self.foot.count() - 2, self._undo)
+        titles = QVBoxLayout()
+        titles.setSpacing(0)
+        titles.addWidget(self._title)
+        titles.addWidget(self._size)
+        top = row(self._rename, self._copy, self._export, self._delete)
+        top.insertLayout(0, titles, 1)
+        self._details = QWidget()
+        right = QVBoxLayout(self._details)
+        right.setContentsMargins(8, 0, 0, 0)
+        right.setSpacing(12)
+        right.addLayout(top)
+        right.addWidget(self.editor)
+        layout = QHBoxLayout(self.body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._list)
+        layout.addWidget(self._details, 1)
+        self._details.setEnabled(False)
+        self._undo.hide()
+        self.fit(60, 38)
+        self._load(name)
+
+    @property
+    def _dataset(self) -> Dataset:
+        assert self._stored is not None
+        return self._stored
+
+    def can_act(self) -> bool:
+        return self._stored is not None and self.editor.draft is not self._stored
+
+    def act(self) -> None:
+        draft = self.editor.draft
+        self._change("Saving", lambda: editing.save(self._database, draft).name, "Saved.")
+
+    def reject(self) -> None:
+        if self._may_leave():
+            super().reject()
+
+    def failed(self, error: KaosError) -> None:
+        super().failed(error)
+        self._mark_current()
+
+    def _may_leave(self) -> bool:
+        if not self.action.isEnabled():
+            return True
+        return dialogs.confirm(self, f"Discard the changes to '{self._dataset.name}'?", "Discard")
+
+    def _picked(self) -> None:
+        item = self._list.currentItem()
+        if item is None or (self._stored and item.text() == self._stored.name):
+            return
+        if self._may_leave():
+            self._load(item.text())
+        else:
+            self._mark_current()
+
+    def _mark_current(self) -> None:
+        with QSignalBlocker(self._list):
+            for item in self._list.findItems(
+                self._stored.name if self._stored else "", Qt.MatchFlag.MatchExactly
+            ):
+                self._list.setCurrentItem(item)
+
+    def _load(self, name: str, outcome: str = "") -> None:
+        self._change("Reading", lambda: name, outcome)
+
+    def _change(self, doing: str, change: Callable[[], str], outcome: str) -> None:
+        """Make the change, then list the datasets anew and show the one that it names."""
+
+        def work(progress: Progress) -> tuple[list[str], Dataset | None]:
+            wanted = change()
+            names = [summary.name for summary in self._database.datasets()]
+            return names, self._database.load(wanted if wanted in names else names[0]) if names else None
+
+        def done(found: tuple[list[str], Dataset | None]) -> None:
+            self._show(*found)
+            self.status.setText(
+                outcome or ("This database is read-only." if self._database.read_only else "")
+            )
+
+        self.run(doing, work, done)
+
+    def _show(self, names: list[str], dataset: Dataset | None) -> None:
+        self._stored = dataset
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._list.addItems(names)
+        self._mark_current()
+        self._details.setEnabled(dataset is not None)
+        self.editor.setVisible(dataset is not None)
+        self._title.setText(dataset.name if dataset else "This database has no datasets.")
+        self._size.setText("")
+        if dataset:
+            size = f"{counted(len(dataset.features), 'feature')} × {counted(len(dataset.samples), 'sample')}"
+            self._size.setText(f"{size}, synthetic" if dataset.synthetic else size)
+            self.editor.open(dataset)
+        self._edited()
+
+    def _edited(self) -> None:
+        is_edited = self.can_act()
+        self.say("")
+        self.status.setText("Not saved yet." if is_edited else "")
+        self.refresh_action()
+        self._undo.setVisible(is_edited)
+        for each in (self._copy, self._export):
+            each.setEnabled(not is_edited)
+        for each in (self._rename, self._delete):
+            each.setEnabled(not is_edited and not self._database.read_only)
+
+    def _ask_name(self) -> None:
+        old = self._dataset.name
+
+        def rename(wanted: str) -> str:
+            new = self._database.rename(old, wanted).name
+            if self.open_name == old:
+                self.open_name = new
+            return new
+
+        if (name := dialogs.ask_text(self, "Rename", f"A new name for '{old}'", old)) is not None:
+            self._change("Renaming", lambda: rename(name), "Renamed.")
+
+    def _ask_to_delete(self) -> None:
+        name = self._dataset.name
+
+        def delete() -> str:
+            self._database.delete(name)
+            return self.open_name
+
+        question = (
+            f"Delete '{name}' and its stars from {self._database.location}? This cannot be undone. "
+            "The files that it was imported from are not touched."
+        )
+        if dialogs.confirm(self, question, "Delete"):
+            self._change("Deleting", delete, f"Deleted '{name}'.")
+
+    def _ask_where(self) -> None:
+        dialog = CopyDialog(self, self._database, self._dataset)
+        dialog.copied.connect(lambda outcome: self._load(self._dataset.name, outcome))
+        dialog.show()
+
+    def _export_matrix(self) -> None:
+        dataset = self._dataset
+        if path := dialogs.choose_save_path(self, "Export the matrix", dataset.name, _MATRIX_FILES):
+            self.run(
+                "Exporting",
+                lambda progress: save_matrix(dataset, path, True, progress),
+                lambda _: self.status.setText(f"Saved {path}."),
+            )
+
+    def _export_annotation(self) -> None:
+        dataset = self._dataset
+        name = f"{dataset.name} samples"
+        if path := dialogs.choose_save_path(self, "Export the annotation", name, dialogs.TABLE_FILES):
+            self.run(
+                "Exporting",
+                lambda _: save_table(annotation_table(dataset), path, True),
+                lambda _: self.status.setText(f"Saved {path}."),
+            )

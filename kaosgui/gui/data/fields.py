@@ -1,0 +1,62 @@
+"""Controls that several of these dialogs use."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
+
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.labels import named, tool_button
+from kaosgui.gui.data.task_dialog import button, row
+from kaosgui.workflows.criteria import declared
+
+TRANSFORM_CAPTIONS: dict[str, str] = declared()["transform"].extra["captions"]
+
+
+def form(parent: QWidget | None = None) -> QFormLayout:
+    layout = QFormLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(10)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    return layout
+
+
+def choice_box(name: str, tip: str = "") -> QComboBox:
+    """A long column name does not widen it."""
+    box = named(QComboBox(minimumContentsLength=12, maxVisibleItems=20), name, tip)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return box
+
+
+class FileField(QWidget):
+    """An optional file, shown by its name."""
+
+    edited = Signal()
+
+    def __init__(self, name: str, tip: str = "", empty: str = "None") -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self._name = name
+        self._shown = named(QLineEdit(readOnly=True, placeholderText=empty), name, tip)
+        self._clear = tool_button("close", f"Remove {name.lower()}")
+        self._clear.clicked.connect(lambda: self._take(None))
+        choose = named(button("Choose…", self._choose), f"Choose {name.lower()}", tip)
+        self.setLayout(layout := row(self._shown, self._clear, choose))
+        layout.setSpacing(3)
+        self.show_path(None)
+
+    def show_path(self, path: Path | None) -> None:
+        self.path = path
+        self._shown.setText(path.name if path else "")
+        self._shown.setCursorPosition(0)
+        self._clear.setVisible(path is not None)
+
+    def _choose(self) -> None:
+        if path := dialogs.choose_file(self, self._name):
+            self._take(path)
+
+    def _take(self, path: Path | None) -> None:
+        self.show_path(path)
+        self.edited.emit()

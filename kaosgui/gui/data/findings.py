@@ -1,0 +1,69 @@
+"""What an import has found, before anything is stored: the groups and their sizes, and its notes."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QGridLayout,
+    QHeaderView,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.table_model import Index
+from kaosgui.gui.data.label_table import LabelModel, plain_view
+
+
+class _Bars(QStyledItemDelegate):
+    """Each group's size, as a bar behind its name."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.sizes: list[int] = []
+        self.largest = 1
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        bar = QRectF(option.rect).adjusted(0, 2, 0, -2)
+        bar.setWidth(max(2, bar.width() * self.sizes[index.row()] / self.largest))
+        color = option.palette.link().color()
+        color.setAlphaF(0.2)
+        painter.fillRect(bar, color)
+        super().paint(painter, option, index)
+
+
+class Findings(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._matched = named(ElidedLabel("headline"), "Samples matched")
+        self._model = LabelModel()
+        groups = plain_view("Group sizes", self._model)
+        groups.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self._header = groups.horizontalHeader()
+        self._header.hide()
+        groups.setItemDelegateForColumn(0, bars := _Bars(groups))
+        self._bars = bars
+        self._notes = named(QPlainTextEdit(readOnly=True), "Notes")
+        self._notes.setFrameStyle(0)
+        heading = ElidedLabel("headline")
+        heading.setText("Notes")
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setHorizontalSpacing(12)
+        for column, (title, view) in enumerate([(self._matched, groups), (heading, self._notes)]):
+            layout.addWidget(title, 0, column)
+            layout.addWidget(view, 1, column)
+            layout.setColumnStretch(column, 2 + column)
+
+    def show_findings(self, headline: str, group_sizes: Mapping[str, int], notes: Iterable[str]) -> None:
+        self._matched.setText(headline)
+        sizes = self._bars.sizes = list(group_sizes.values())
+        self._bars.largest = max(sizes, default=1)
+        self._model.show({"Group": list(group_sizes), "Samples": [f"{size:,}" for size in sizes]}, None)
+        self._header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._header.resizeSection(1, self.fontMetrics().horizontalAdvance("100,000") + 16)
+        self._notes.setPlainText("\n".join(f"• {note}" for note in notes))

@@ -1,0 +1,250 @@
+"""Preview a file, correct the guesses, and store it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from kaosgui.dataset import Dataset, kept_apart
+from kaosgui.errors import KaosError, counted
+from kaosgui.formats.options import ImportOptions, OpenQuestion
+from kaosgui.formats.preview import Preview, preview
+from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.state import State
+from kaosgui.gui.data.annotation_dialog import AnnotationDialog
+from kaosgui.gui.data.findings import Findings
+from kaosgui.gui.data.option_form import OptionForm
+from kaosgui.gui.data.preview_table import PreviewTable
+from kaosgui.gui.data.prompt import Prompt
+from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.workflows import editing
+from kaosgui.workflows.importing import import_dataset, sort_files
+
+_COLUMNS = ("id_column", "symbol_column", "label_columns", "measure", "sample_column", "value_column")
+# The choices that lose their meaning when another is made, and are guessed anew.
+_DEPENDENTS = {
+    "sheet": ("header_row", "orientation", *_COLUMNS, "decimal", "annotation_key", "group_by"),
+    "header_row": (*_COLUMNS, "annotation_key", "group_by"),
+    "orientation": (*_COLUMNS, "annotation_key", "group_by"),
+    "samples": ("annotation_key", "group_by"),
+    "features": ("symbol_column",),
+}
+_ENDINGS = re.compile(r"(_series_matrix)?(\.(gz|bz2|xz|zip|[ct]sv|txt|tab|gct|xlsx?|h5ad))+$", re.IGNORECASE)
+
+
+class ImportDialog(TaskDialog):
+    imported = Signal(str)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        state: State,
+        paths: list[Path],
+        name: str = "",
+        options: ImportOptions | None = None,
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(parent, "Import", "Import")
+        assert state.database
+        self._state, self._database = state, state.database
+        self._path, self._options, self._notes = paths[0], options or ImportOptions(), notes
+        self._is_ready = False
+        self._previewing = Job(self)
+        self._title, self._summary = ElidedLabel("headline"), named(ElidedLabel("hint"), "Summary")
+        self._prompt, self._table, self._findings = Prompt(), PreviewTable(), Findings()
+        self._name = named(QLineEdit(), "Name")
+        self._name.textChanged.connect(self.refresh_action)
+        self._form = OptionForm(self._name)
+        self._form.chosen.connect(self._choose)
+        self._prompt.answered.connect(self._choose)
+        self._again = button("Guess again", self._guess_again, "Forget your choices, but keep the files.")
+        self._lay_out()
+        self.setAcceptDrops(True)
+        self.fit(78, 43)
+        self._show_file(name)
+        if len(paths) == 1:
+            self._look()
+        else:
+            self._sort(paths)
+
+    def _lay_out(self) -> None:
+        titles = QVBoxLayout()
+        titles.setSpacing(2)
+        titles.addWidget(self._title)
+        titles.addWidget(self._summary)
+        top = row(button("Another file…", self._choose_matrix))
+        top.insertLayout(0, titles, 1)
+        left = QVBoxLayout()
+        left.setSpacing(10)
+        left.addLayout(top)
+        left.addWidget(self._prompt)
+        left.addWidget(self._table, 3)
+        left.addWidget(self._findings, 2)
+        self._form.setFixedWidth(22 * self.fontMetrics().height())
+        right = QVBoxLayout()
+        right.addWidget(self._form)
+        right.addLayout(row(None, self._again))
+        right.addStretch()
+        layout = QHBoxLayout(self.body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(20)
+        layout.addLayout(left, 1)
+        layout.addLayout(right)
+        self._name.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.body.isEnabled() and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dropped = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        self._sort([self._path, *dropped])
+
+    def _sort(self, paths: list[Path]) -> None:
+        def take(found: tuple[Path, ImportOptions]) -> None:
+            matrix, files = found
+            if matrix != self._path:
+                self._take_matrix(matrix)
+            for option in ("samples", "features"):
+                if getattr(files, option):
+                    self._set(option, getattr(files, option))
+            self._look()
+
+        def failed(error: KaosError) -> None:
+            self._look()
+            self.say(f"{error} Shown here: {self._path.name}.")
+
+        self._wait()
+        self._previewing.start(lambda _: sort_files(paths), take, failed)
+
+    def _choose_matrix(self, samples: Path | None = None) -> None:
+        if path := dialogs.choose_file(self, "Import a matrix"):
+            self._take_matrix(path)
+            if samples:
+                self._set("samples", samples)
+            self._look()
+
+    def _take_matrix(self, path: Path) -> None:
+        self._path, self._notes = path, ()
+        self._options = ImportOptions(samples=self._options.samples, features=self._options.features)
+        self._show_file("")
+
+    def _show_file(self, name: str) -> None:
+        self._title.setText(self._path.name)
+        if not self._name.isModified():
+            wanted = name or _ENDINGS.sub("", self._path.name)
+            self._name.setText(kept_apart([*(each.name for each in self._state.datasets), wanted])[-1])
+            self._name.setCursorPosition(0)
+
+    def _set(self, option: str, value: Any) -> None:
+        self._options = replace(self._options, **dict.fromkeys(_DEPENDENTS.get(option, ())) | {option: value})
+
+    def _choose(self, option: str, value: Any) -> None:
+        if value != getattr(self._options, option):
+            self._set(option, value)
+            self._look()
+
+    def _guess_again(self) -> None:
+        self._options = ImportOptions(samples=self._options.samples, features=self._options.features)
+        self._look()
+
+    def _wait(self) -> None:
+        self._is_ready = False
+        self.refresh_action()
+        self.say("")
+        self.status.setText("Reading the start of the file…")
+
+    def _look(self) -> None:
+        path, options = self._path, self._options
+        self._wait()
+        self._again.setVisible(replace(options, samples=None, features=None) != ImportOptions())
+        self._previewing.start(lambda progress: preview(path, options, progress), self._show, self.failed)
+
+    def _show(self, found: Preview) -> None:
+        self._table.show_preview(found)
+        self._form.show_preview(found, self._options)
+        self._summary.setText(_summary(found))
+        if found.questions:
+            self._prompt.ask(found.questions[0])
+            self._findings.show_findings("Groups", {}, self._notes)
+        else:
+            has_no_values = found.problem and found.header and "value" not in found.roles
+            self._prompt.tell(found.problem, self._as_annotation() if has_no_values else ())
+            one_group = {"All samples": found.samples} if found.is_ready else {}
+            notes = [*found.notes, *self._notes]
+            self._findings.show_findings(_headline(found), found.group_sizes or one_group, notes)
+        self._is_ready = found.is_ready
+        self.status.setText("Nothing is stored until you press Import." if found.is_ready else "")
+        self.refresh_action()
+
+    def _as_annotation(self) -> list[Offer]:
+        offers: list[Offer] = [
+            ("Choose the matrix that it describes…", lambda: self._choose_matrix(self._path))
+        ]
+        if self._state.session:
+            offers.append(("Add it to the open dataset…", self._annotate))
+        return offers
+
+    def _annotate(self) -> None:
+        def save(draft: Dataset) -> None:
+            self.run("Saving", lambda _: editing.save(self._database, draft), self._done)
+
+        assert self._state.session
+        dialog = AnnotationDialog(self, self._state.session.dataset, self._path)
+        dialog.annotated.connect(save)
+        dialog.show()
+
+    def can_act(self) -> bool:
+        return self._is_ready and bool(self._name.text().strip())
+
+    def act(self) -> None:
+        path, options, notes, name = self._path, self._options, self._notes, self._name.text().strip()
+        is_taken = any(summary.name == name for summary in self._state.datasets)
+        question = f"There is already a dataset '{name}'. Replace it with this one? Its stars are kept."
+        if not is_taken or dialogs.confirm(self, question, "Replace"):
+            self.run(
+                "Importing",
+                lambda progress: import_dataset(
+                    self._database, path, name, options, progress, is_taken, notes
+                ),
+                self._done,
+            )
+
+    def _done(self, dataset: Dataset) -> None:
+        self.accept()
+        self.imported.emit(dataset.name)
+
+    def failed(self, error: KaosError) -> None:
+        """Further down, a file can raise a question that its start did not."""
+        if isinstance(error, OpenQuestion):
+            self._prompt.ask(error)
+        else:
+            super().failed(error)
+
+
+def _summary(found: Preview) -> str:
+    if found.questions:
+        return ""
+    parts = [found.format_name[:1].upper() + found.format_name[1:]]
+    if found.features:
+        parts.append(counted(found.features, "feature"))
+    if found.samples:
+        parts.append(("" if found.has_all_samples else "at least ") + counted(found.samples, "sample"))
+    return "  ·  ".join(parts)
+
+
+def _headline(found: Preview) -> str:
+    groups = len(found.group_sizes.keys() - {""})
+    sizes = counted(groups, "group") if groups else "one group"
+    if not found.is_ready:
+        return found.matched_text or "Groups"
+    if found.matched_text:
+        return f"{found.matched_text}, {sizes}"
+    return f"{'' if found.has_all_samples else 'The first '}{counted(found.samples, 'sample')}, {sizes}"

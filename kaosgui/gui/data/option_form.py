@@ -1,0 +1,107 @@
+"""A control for each import option, showing what was guessed or chosen."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
+
+from kaosgui.formats.options import OPTIONS, ImportOptions, Option
+from kaosgui.formats.preview import Preview
+from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, FileField, choice_box, form
+
+# An option that is not listed here goes under the last heading.
+_SECTIONS = {
+    "Samples": ("samples", "annotation_key", "group_by"),
+    "Genes and values": ("features", "symbol_column", "measure", "transform"),
+}
+_OTHERS = "Layout of the table"
+_CAPTIONS = {
+    "orientation": {
+        "genes-in-rows": "Each row is a gene",
+        "samples-in-rows": "Each row is a sample",
+        "long": "Each row is one value",
+    },
+    "decimal": {".": "Point (1.5)", ",": "Comma (1,5)"},
+    "transform": TRANSFORM_CAPTIONS,
+    "group_by": {"": "One group"},
+}
+_MOST_CHOICES = 300  # With samples in rows, every gene is a column.
+
+
+def captions(option: str, choices: Sequence[str], chosen: str | None = None) -> dict[str, str]:
+    listed = [*choices[:_MOST_CHOICES], *([chosen] if chosen in choices and chosen else [])]
+    return {choice: _CAPTIONS.get(option, {}).get(choice, choice or "None") for choice in listed}
+
+
+class OptionForm(QWidget):
+    chosen = Signal(str, object)
+
+    def __init__(self, name: QLineEdit) -> None:
+        super().__init__()
+        self._layout = form(self)
+        self._layout.addRow("Name", name)
+        self._editors: dict[str, QWidget] = {}
+        self._headings: dict[QWidget, list[str]] = {}
+        options = {option.name: option for option in OPTIONS}
+        placed = {option for names in _SECTIONS.values() for option in names}
+        others = [option for option in options if option not in placed]
+        for title, names in {**_SECTIONS, _OTHERS: others}.items():
+            self._layout.addRow(heading := styled_label("heading", title))
+            self._headings[heading] = list(names)
+            for option in map(options.__getitem__, names):
+                self._editors[option.name] = self._editor(option)
+                self._layout.addRow(option.title, self._editors[option.name])
+        self._show_rows(set())
+
+    def _editor(self, option: Option) -> QWidget:
+        choose = partial(self.chosen.emit, option.name)
+        if option.kind is Path:
+            file = FileField(option.title, option.help, "Optional")
+            file.edited.connect(lambda: choose(file.path))
+            return file
+        if option.kind is int:
+            number = QSpinBox(minimum=1, maximum=1_000_000)
+            number.setKeyboardTracking(False)
+            number.valueChanged.connect(lambda: choose(number.value()))
+            return named(number, option.title, option.help)
+        if option.name == "label_columns":
+            text = QLineEdit(placeholderText="Not expression: a, b")
+            text.editingFinished.connect(lambda: choose(text.text().strip() or None))
+            return named(text, option.title, option.help)
+        box = choice_box(option.title, option.help)
+        box.setPlaceholderText("Choose…")
+        box.activated.connect(lambda: choose(box.currentData()))
+        return box
+
+    def show_preview(self, preview: Preview, given: ImportOptions) -> None:
+        for option, editor in self._editors.items():
+            value: Any = getattr(preview.settled, option)
+            with QSignalBlocker(editor):
+                if isinstance(editor, FileField):
+                    editor.show_path(getattr(given, option))
+                elif isinstance(editor, QSpinBox):
+                    editor.setValue(value or 1)
+                elif isinstance(editor, QLineEdit):
+                    editor.setText(value or "")
+                elif isinstance(editor, QComboBox):
+                    fill(editor, captions(option, preview.choices.get(option, ()), value), value)
+        # A choice of one thing is no choice, unless the user's own setting must give way to it.
+        self._show_rows(
+            {
+                option
+                for option, choices in preview.choices.items()
+                if len(choices) != 1 or getattr(given, option) is not None
+            }
+        )
+
+    def _show_rows(self, applying: set[str]) -> None:
+        shown = applying | {name for name, editor in self._editors.items() if isinstance(editor, FileField)}
+        for option, editor in self._editors.items():
+            self._layout.setRowVisible(editor, option in shown)
+        for heading, names in self._headings.items():
+            self._layout.setRowVisible(heading, not shown.isdisjoint(names))

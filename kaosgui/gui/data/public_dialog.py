@@ -1,0 +1,102 @@
+"""Choose a public dataset and download it."""
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QLineEdit, QVBoxLayout, QWidget
+
+from kaosgui.errors import KaosError
+from kaosgui.formats.options import OpenQuestion
+from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.data.fields import choice_box
+from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
+from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.workflows import public
+from kaosgui.workflows.downloads import DownloadFailed, cache_folder
+
+
+class PublicDialog(TaskDialog):
+    downloaded = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Open public dataset", "Download")
+        self._cohorts = list(public.cohorts().values())
+        model = LabelModel()
+        model.show(
+            {
+                "Cohort": [cohort.name for cohort in self._cohorts],
+                "Samples": [cohort.description for cohort in self._cohorts],
+                "Downloaded": ["yes" if cohort.is_cached else "no" for cohort in self._cohorts],
+            },
+            editable=None,
+        )
+        self._view = label_view("Public cohorts", model)
+        self._view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        for column in (0, 2):
+            self._view.horizontalHeader().setSectionResizeMode(
+                column, QHeaderView.ResizeMode.ResizeToContents
+            )
+        self._view.selectionModel().selectionChanged.connect(self._cohort_picked)
+        self._view.doubleClicked.connect(self.act)
+        self._accession = named(QLineEdit(placeholderText="GSE14520"), "GEO accession")
+        self._accession.textEdited.connect(self._accession_typed)
+        self._platform = choice_box("Platform")
+        self._address = ""
+        self._browse = button("Open in browser", lambda: QDesktopServices.openUrl(QUrl(self._address)))
+        self.foot.insertWidget(1, self._browse)
+        hint = (
+            "Cell lines come from DepMap, and TCGA tumours from UCSC Xena; please cite them. "
+            f"You see the table before it is stored. Downloads are kept in {cache_folder()}."
+        )
+        layout = QVBoxLayout(self.body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(self._view, 1)
+        layout.addLayout(row(QLabel("Or a GEO series"), self._accession, self._platform))
+        layout.addWidget(styled_label("hint", hint, wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
+        self._reset()
+        self.fit(38, 33)
+
+    def _source(self) -> str:
+        rows = selected_rows(self._view)
+        return self._cohorts[rows[0]].name if rows else self._accession.text().strip()
+
+    def can_act(self) -> bool:
+        return bool(self._source())
+
+    def _cohort_picked(self) -> None:
+        if selected_rows(self._view):
+            self._accession.clear()
+        self._reset()
+
+    def _accession_typed(self) -> None:
+        self._view.clearSelection()
+        self._reset()
+
+    def _reset(self) -> None:
+        self._platform.clear()
+        self._platform.hide()
+        self._browse.hide()
+        self.say("")
+        self.refresh_action()
+
+    def act(self) -> None:
+        source, platform = self._source(), self._platform.currentData()
+        self._browse.hide()
+        self.run(f"Downloading {source}", lambda tell: public.download(source, platform, tell), self._done)
+
+    def _done(self, downloaded: public.Downloaded) -> None:
+        self.accept()
+        self.downloaded.emit(downloaded)
+
+    def failed(self, error: KaosError) -> None:
+        if isinstance(error, OpenQuestion):
+            fill(self._platform, {name: f"Platform {name}" for name in error.choices}, error.choices[0])
+            self._platform.show()
+            self._platform.setFocus()
+            self.say(f"{error.question} Choose one, and press Download again.")
+            return
+        super().failed(error)
+        if isinstance(error, DownloadFailed):
+            self._address = error.address
+            self._browse.show()

@@ -1,0 +1,75 @@
+"""Look after stored datasets, and fill a database from SQL or from public sources."""
+
+from pathlib import Path
+from typing import Any
+
+from kaosgui.formats.options import ImportOptions
+from kaosgui.store.foreign import ForeignDatabase
+from kaosgui.transforms import Transform
+from kaosgui.workflows import editing
+from kaosgui.workflows.datasets import DatabaseLike, opened
+
+
+def import_report(name: str, db: DatabaseLike = None) -> str:
+    """What the import found and did, and each later change to the annotation."""
+    with opened(db) as database:
+        return database.load(name).report
+
+
+def edit_dataset(name: str, db: DatabaseLike = None, **edits: Any) -> str:
+    """Make all the edits or none, and say what changed. They are the fields of `editing.Edits`."""
+    with opened(db) as database:
+        return editing.edit(database, name, editing.Edits(**edits))
+
+
+def rename_dataset(name: str, new_name: str, db: DatabaseLike = None) -> None:
+    with opened(db) as database:
+        database.rename(name, new_name)
+
+
+def delete_dataset(name: str, db: DatabaseLike = None) -> None:
+    """With its stars, and without asking."""
+    with opened(db) as database:
+        database.delete(name)
+
+
+def copy_dataset(
+    name: str, to: DatabaseLike = None, new_name: str = "", db: DatabaseLike = None, replace: bool = False
+) -> None:
+    """From `db` to `to`. Either is by default the user's own database."""
+    with opened(db) as source:
+        dataset = source.load(name)
+        with opened(to, create=True) as target:
+            editing.copy(dataset, target, new_name, replace)
+
+
+def import_sql(
+    source: str | Path,
+    rows: str,
+    name: str,
+    *,
+    gene: str,
+    sample: str,
+    value: str,
+    tissue: str = "",
+    transform: Transform | None = None,
+    db: DatabaseLike = None,
+    replace: bool = False,
+) -> str:
+    """Store `rows`, a table or a SELECT query of the database `source`. Returns the import report."""
+    from kaosgui.workflows import sql_import
+
+    columns, options = sql_import.SqlColumns(gene, sample, value, tissue), ImportOptions(transform=transform)
+    with opened(db, create=True) as database:
+        foreign = ForeignDatabase(source)
+        return sql_import.import_sql(database, foreign, rows, columns, name, options, replace=replace).report
+
+
+def download_dataset(
+    source: str, name: str = "", platform: str | None = None, db: DatabaseLike = None, replace: bool = False
+) -> str:
+    """Fetch and store "DepMap-24Q4", a cohort such as "TCGA-LUAD", or a GEO series. Returns the report."""
+    from kaosgui.workflows.public import import_public
+
+    with opened(db, create=True) as database:
+        return import_public(database, source, platform, name, replace).report
