@@ -31,6 +31,17 @@ DESCRIPTIVE = re.compile(
     r"|os|ostime|osmonths|osstatus|pfs|time|status|year|notes?|comments?"
 )
 
+# What a value is, where a file gives several for each gene and sample.
+MEASURE = re.compile(
+    r"(raw|norm|normali[sz]ed|expected|est|read|log2?|scaled)?"
+    r"(tpm|[fr]pkm|cpm|counts?|reads|numreads|estimate|expr|expression|values?|abundance|intensity|zscore)"
+    r"(uq)?(unstranded)?|unstranded|stranded(first|second)|(avg)?signal|detectionpval(ue)?"
+)
+# Rows that sum up the others: a spreadsheet's, STAR's and HTSeq's.
+SUMMARY = re.compile(
+    r"(?i:(grand |sub)?totals?|sum|mean|average|median):?|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+"
+)
+
 _DATE = re.compile(
     r"\d\d?[-./ ](jan|feb|mar|apr|sep|oct|nov|dec)t?([-./ ]\d+)?|(feb|mar|apr|sep|oct|nov|dec)-\d\d"
     r"|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{4}",

@@ -11,6 +11,8 @@ from kaosgui.transforms import TRANSFORMS, Transform
 
 Orientation = Literal["genes-in-rows", "samples-in-rows", "long"]
 ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)
+Role = Literal["id", "symbol", "sample", "value", "annotation", "unused"]
+SHOWN_ROWS = 30
 DECIMAL_MARKS = (".", ",")
 
 
@@ -77,11 +79,17 @@ class Decisions:
     """What one import was told, what it guessed, and what it has to say."""
 
     given: ImportOptions = field(default_factory=ImportOptions)
-    previewing: bool = False  # Reads only the start of a large file, and collects the questions.
+    previewing: bool = False  # Collects the questions, and goes on.
+    most_pieces: int | None = None  # Of a file's values. None reads them all.
     made: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     questions: list[OpenQuestion] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # For a preview, which shows these even where a later step fails.
+    format_name: str = ""
+    grid: list[list[str]] = field(default_factory=list)  # The header and the first rows.
+    roles: list[Role] = field(default_factory=list)
+    matched: int | None = None
 
     @property
     def settled(self) -> ImportOptions:
@@ -95,9 +103,10 @@ class Decisions:
         if given is not None:
             guess = find(given, choices, option.replace("_", " "))
         elif guess is None:
-            self.questions.append(OpenQuestion(option, question, choices))
             if not self.previewing:
-                raise self.questions[-1]
+                raise OpenQuestion(option, question, choices)
+            if all(asked.option != option for asked in self.questions):
+                self.questions.append(OpenQuestion(option, question, choices))
             guess = choices[0]
         self.made[option] = guess
         return guess

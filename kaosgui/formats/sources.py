@@ -4,11 +4,13 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -20,14 +22,20 @@ PIECE = 1 << 21
 MAX_LINE = 1 << 26
 MAX_CELL_LINES = 100
 
-_PACKED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh\d": bz2.open, rb"\xfd7zXZ": lzma.open}
+_ENDINGS = re.compile(r"(\.(gz|bz2|xz|zip|[ct]sv|txt|tab|counts|sf|xlsx|genes|results|rna_seq\.\w+))+$")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_INSIDE_A_LETTER = bytes(range(128, 256))
+_NOT_TEXT = "is not text that can be read. Save it as CSV (UTF-8) or xlsx"
 _NOT_TABLES = {
-    b"<!doctype html": "is a web page, not data. The download probably failed: fetch it in a browser",
-    b"<html": "is a web page, not data. The download probably failed: fetch it in a browser",
-    b"<?xml": "is an XML page, not a table. If it is a download, that probably failed",
-    b"version https://git-lfs": "is a Git LFS pointer, not the data. Download the file that it stands for",
-    b"%pdf": "is a PDF document, not a table",
-    b"sqlite format": "is a database, not a table",
+    rb"\W{0,9}<(!doctype )?html": "is a web page, not data. The download probably failed: fetch it in a browser",
+    rb"\W{0,9}<\?xml": "is an XML page, not a table. If it is a download, that probably failed",
+    rb"version https://git-lfs": "is a Git LFS pointer, not the data. Download the file that it stands for",
+    rb"%pdf": "is a PDF document, not a table",
+    rb"sqlite format": "is a database, not a table",
+    rb"(rdx\d\n)?x\n\0\0\0": "is one of R's own files. Save the matrix from R with write.csv",
+    rb".{257}ustar[\0 ]": "is a tar archive. Unpack it, and import what it holds",
+    rb".{0,999}?\0\0\0": _NOT_TEXT,
 }
 
 
@@ -49,6 +57,11 @@ class Source:
     def name(self) -> str:
         return f"{self.path.name} ({self.part})" if self.part else self.path.name
 
+    @property
+    def stem(self) -> str:
+        """The name of the sample, where the file holds one."""
+        return _ENDINGS.sub("", self.part.rpartition("/")[2] or self.path.name)
+
     def pieces(self) -> Iterator[Piece]:
         line = 1
         with _reading(self.path), ExitStack() as stack:
@@ -62,8 +75,12 @@ class Source:
                 size = len(self.sheet_text)
             while text := stream.read(PIECE):
                 text += self._rest_of_row(stream, text)
-                yield Piece(text, line, min(1, file.tell() / size))
+                yield Piece(text.removeprefix("\ufeff"), line, min(1, file.tell() / size))
                 line += text.count("\n")
+
+    def first_piece(self) -> list[Piece]:
+        """None, if the text is empty."""
+        return list(islice(self.pieces(), 1))
 
     def _rest_of_row(self, stream: IO[str], text: str) -> str:
         rest = ""
@@ -81,7 +98,7 @@ class Source:
             file = stack.enter_context(zipfile.ZipFile(file).open(self.part))
         magic = file.read(8)
         file.seek(0)
-        unpack = next((unpack for start, unpack in _PACKED.items() if magic.startswith(start)), None)
+        unpack = next((unpack for start, unpack in _PACKED.items() if re.match(start, magic)), None)
         return stack.enter_context(unpack(file)) if unpack else file
 
     def _decoded(self, file: IO[bytes]) -> IO[str]:
@@ -90,15 +107,12 @@ class Source:
         start = file.read(PIECE)
         file.seek(0)
         for magic, fault in _NOT_TABLES.items():
-            if start[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower().startswith(magic):
+            if re.match(magic, start, re.IGNORECASE | re.DOTALL):
                 raise KaosError(f"{self.name} {fault}.")
-        if start[257:263] in (b"ustar\0", b"ustar "):
-            raise KaosError(f"{self.name} is a tar archive. Unpack it, and import what it holds.")
-        whole_letters = start.rstrip(bytes(range(128, 256))) if len(start) == PIECE else start
-        found = from_bytes(whole_letters, threshold=9, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if found is None or str(found).count("\0", 0, 1000) > 3:
-            raise KaosError(f"{self.name} is not text that can be read. Save it as CSV (UTF-8) or xlsx.")
-        return io.TextIOWrapper(file, found.encoding.replace("utf_8", "utf_8_sig"))
+        found = from_bytes(start.rstrip(_INSIDE_A_LETTER), threshold=9, cp_isolation=_ENCODINGS).best()
+        if found is None:
+            raise KaosError(f"{self.name} {_NOT_TEXT}.")
+        return io.TextIOWrapper(file, found.encoding)
 
 
 @contextmanager
@@ -114,7 +128,7 @@ def _reading(path: Path) -> Iterator[None]:
             raise KaosError(f"Cannot unpack {path.name}: {error}.") from error
 
 
-def magic_of(path: Path) -> bytes:
+def _magic_of(path: Path) -> bytes:
     with _reading(path), path.open("rb") as file:
         if not file.seekable():
             raise KaosError(f"{path} is a pipe. Save what it gives to a file, and import that.")
@@ -123,7 +137,7 @@ def magic_of(path: Path) -> bytes:
 
 def sources_in(path: Path) -> list[Source]:
     """The file itself, or each of its sheets or packed files."""
-    magic = magic_of(path)
+    magic = _magic_of(path)
     members = []
     if magic.startswith(b"PK\x03\x04"):
         with _reading(path), zipfile.ZipFile(path) as archive:
@@ -142,3 +156,7 @@ def sources_in(path: Path) -> list[Source]:
     if not found:
         raise KaosError(f"{path.name} is empty.")
     return found
+
+
+def is_hdf5(path: Path) -> bool:
+    return _magic_of(path).startswith(b"\x89HDF")

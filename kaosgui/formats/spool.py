@@ -17,11 +17,12 @@ from kaosgui.files import explained, user_folder
 TILE_VALUES = 1 << 23
 
 
-def check_size(features: int, samples: int) -> None:
+def check_size(features: int, samples: int, rows: int = 0) -> None:
+    """`rows` are those of a long table, which can repeat a value without end."""
     for count, limit, what in (
         (features, MAX_FEATURES, "features"),
         (samples, MAX_SAMPLES, "samples"),
-        (features * samples, MAX_VALUES, "values"),
+        (max(features * samples, rows), MAX_VALUES, "values"),
     ):
         if count > limit:
             raise KaosError(f"The data hold more than the limit of {limit:,} {what}.")

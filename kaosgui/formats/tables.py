@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kaosgui.arrays import Ints, Texts, texts
+from kaosgui.arrays import Bools, Ints, Texts, texts
 from kaosgui.dataset import kept_apart
 from kaosgui.errors import KaosError, counted
 from kaosgui.formats import rows
 from kaosgui.formats.rows import Row
-from kaosgui.formats.sources import Piece, Source
+from kaosgui.formats.sources import Piece, Source, sources_in
 from kaosgui.progress import in_threads
 
 Done = TypeVar("Done")
@@ -46,6 +47,11 @@ class Cells:
         wanted[columns] = True
         return self.flat.filter(np.tile(wanted, len(self)))
 
+    def only(self, rows: Bools) -> "Cells":
+        if rows.all():
+            return self
+        return replace(self, flat=self.flat.filter(np.repeat(rows, self.width)), lines=self.lines[rows])
+
     def text(self, column: int) -> Any:
         cells = self.flat.take(np.arange(column, len(self.flat), self.width))
         return pc.utf8_trim(pc.replace_substring(cells, rows.HELD, self.separator), " \t\0\xa0\u3000\ufeff")
@@ -63,6 +69,7 @@ class TextTable:
     header_line: int
     head: list[Row]  # The first rows below the header, each as wide as it.
     is_geo: bool  # GEO's tables lie between markers.
+    about_rows: int  # Judged by the start of the file.
 
     @property
     def name(self) -> str:
@@ -155,7 +162,7 @@ def _fitted(row: Row, width: int) -> Row:
 
 
 def open_table(source: Source, header_row: int | None = None) -> TextTable:
-    lines, start = _first_lines(source, header_row or 0)
+    lines, start, about_rows = _first_lines(source, header_row or 0)
     is_geo = start > 0
     if header_row is not None:
         start = header_row - 1
@@ -179,14 +186,30 @@ def open_table(source: Source, header_row: int | None = None) -> TextTable:
     below = [row for row in found if row.line > header.line]
     names = _header_for(header, [row for row in below if not rows.is_comment(row, -1)])
     head = [_fitted(row, len(names)) for row in below if not rows.is_comment(row, len(names))]
-    return TextTable(source, separator, lines[: header.line - 1], names, header.line, head, is_geo)
+    return TextTable(
+        source, separator, lines[: header.line - 1], names, header.line, head, is_geo, about_rows
+    )
 
 
-def _first_lines(source: Source, header_row: int) -> tuple[list[str], int]:
-    """Enough lines to guess from, and how many of them lie above GEO's marker."""
+def open_tables(path: Path) -> list[TextTable]:
+    """Every table of a workbook or archive, or the only one of a plain file."""
+    tables, faults = [], []
+    for source in sources_in(path):
+        try:
+            tables.append(open_table(source))
+        except KaosError as fault:
+            faults.append(fault)
+    if not tables:
+        raise faults[0]
+    return tables
+
+
+def _first_lines(source: Source, header_row: int) -> tuple[list[str], int, int]:
+    """Enough lines to guess from, how many of them lie above GEO's marker, and about how many follow a header."""
     lines: list[str] = []
     start = size = 0
     seeking = False
+    done = 1.0
     for piece in source.pieces():
         if not lines:
             seeking = piece.text.lstrip('\n"').startswith(
@@ -197,13 +220,14 @@ def _first_lines(source: Source, header_row: int) -> tuple[list[str], int]:
             seeking = False
         lines += piece.text.removesuffix("\n").split("\n")
         size += len(piece.text)
+        done = piece.done
         if not seeking and len(lines) > max(start, header_row) + 12:
             break
         if len(lines) > MAX_IDLE_LINES or size > 1 << 28:
             break
     if seeking:
         raise KaosError(f"{source.name} starts as a GEO file but has no table. Download it again.")
-    return lines[: max(start, header_row) + 10 * HEAD_ROWS], start
+    return lines[: max(start, header_row) + 10 * HEAD_ROWS], start, int(len(lines) / done) - 1
 
 
 def _header_for(header: Row, below: list[Row]) -> list[str]:

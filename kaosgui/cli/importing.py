@@ -1,0 +1,41 @@
+"""`kaos import`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from kaosgui.cli.common import Runner, progress_line, report
+from kaosgui.errors import KaosError
+from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, flag
+from kaosgui.workflows.datasets import opened
+from kaosgui.workflows.importing import import_dataset
+
+_METAVARS = {Path: "FILE", int: "N", str: "NAME"}
+
+
+def import_command(parser: ArgumentParser) -> Runner:
+    parser.add_argument(
+        "matrix", type=Path, metavar="MATRIX", help="a file, or a folder of one file a sample"
+    )
+    parser.add_argument("--name", required=True, help="what to call the dataset")
+    parser.add_argument("--replace", action="store_true", help="replace a dataset of that name")
+    for option in OPTIONS:
+        parser.add_argument(
+            flag(option.name),
+            type=option.kind,
+            choices=option.choices or None,
+            metavar="|".join(option.choices) or _METAVARS[option.kind],
+            help=option.help[0].lower() + option.help[1:].removesuffix("."),
+        )
+
+    def run(arguments: Namespace) -> None:
+        options = ImportOptions(**{option.name: getattr(arguments, option.name) for option in OPTIONS})
+        try:
+            with opened(arguments.db, create=True) as database, progress_line("Importing") as progress:
+                dataset = import_dataset(
+                    database, arguments.matrix, arguments.name, options, progress, arguments.replace
+                )
+        except OpenQuestion as question:
+            raise KaosError(question.naming(flag(question.option))) from None
+        report([dataset.report, f"Stored as '{dataset.name}'."])
+
+    return run

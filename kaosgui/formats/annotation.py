@@ -1,0 +1,132 @@
+"""Join a samples file to the samples, by the column that holds their names."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kaosgui.arrays import Ints, Texts, texts
+from kaosgui.dataset import MAX_FEATURES, Samples, kept_apart
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.formats import gct, geo
+from kaosgui.formats.contents import Columns
+from kaosgui.formats.labels import tidied
+from kaosgui.formats.matching import Matcher
+from kaosgui.formats.names import SAMPLE, is_named
+from kaosgui.formats.options import Decisions, ImportOptions
+from kaosgui.formats.sources import sources_in
+from kaosgui.formats.tables import open_tables
+
+
+class Attached(NamedTuple):
+    samples: Samples
+    matched: int
+    notes: tuple[str, ...]
+
+
+def attach_annotation(samples: Samples, path: Path, key: str | None = None) -> Attached:
+    """The samples with the file's columns. A column that they have changes only where the file has a label."""
+    decisions = Decisions(ImportOptions(annotation_key=key))
+    annotation = merged(dict(samples.annotation), read_annotation(path, samples.names, decisions), decisions)
+    return Attached(Samples(samples.names, annotation), decisions.matched or 0, tuple(decisions.notes))
+
+
+def merged(old: Columns, new: Columns, decisions: Decisions) -> Columns:
+    spelt = {name.casefold(): name for name in old}
+    columns = dict(old)
+    for name, labels in new.items():
+        name = name if name in old else spelt.get(name.casefold(), name)
+        if name in old:
+            if changed := np.count_nonzero((labels != "") & (old[name] != "") & (labels != old[name])):
+                decisions.note(f"The samples file changed {counted(int(changed), 'label')} in '{name}'.")
+            labels = np.where(labels != "", labels, old[name])
+        columns[name] = labels
+    return {name: tidied(name, labels, decisions) for name, labels in columns.items()}
+
+
+def share_described(path: Path, axes: list[Texts]) -> list[float]:
+    """The share of each list of names that the file describes."""
+    if gct.is_cls(sources_in(path)[0]):
+        return [0 for _ in axes]
+    shares = []
+    for names in axes:
+        matcher = Matcher(names)
+        counts = [match.count for table in _readings(path, names) for match in matcher.best(table).values()]
+        shares.append(max(counts, default=0) / max(1, len(names)))
+    return shares
+
+
+def read_annotation(path: Path, names: Texts, decisions: Decisions) -> Columns:
+    """The file's columns in the order of `names`, which can repeat."""
+    if gct.is_cls(source := sources_in(path)[0]):
+        classes = gct.read_cls(source, len(names))
+        decisions.matched = len(names)
+        decisions.note(f"{len(names):,} of {len(names):,} samples matched {path.name}, by position.")
+        return {"class": classes}
+    matcher = Matcher(names)
+    readings = [(table, matcher.best(table)) for table in _readings(path, names)]
+    table, best = max(
+        readings, key=lambda entry: max((match.count for match in entry[1].values()), default=0)
+    )
+    ranked = sorted(best, key=lambda name: (-len(set(table[name])), not is_named(SAMPLE, name)))
+    named = [name for name in table if is_named(SAMPLE, name)]
+    key = decisions.choose("annotation_key", list(table), [*ranked, *named, *table][0])
+    match = best.get(key) or matcher.best({key: table[key]}).get(key)
+    decisions.matched = match.count if match else 0
+    if match is None:
+        raise KaosError(
+            f"No sample matches {path.name}: 0 of {len(names):,} samples matched. The matrix has "
+            f"{some(names, 3)}, but the column '{key}' has {some(table[key], 3) or 'no rows'}."
+        )
+    loosely = "".join(f"; {count:,} {rule}" for rule, count in match.rules.items())
+    decisions.note(f"{match.count:,} of {len(names):,} samples matched {path.name} by '{key}'{loosely}.")
+    if match.count < len(names):
+        decisions.note(f"Not in the samples file: {some(names[match.rows < 0])}.")
+    return _joined(table, key, match.rows, decisions)
+
+
+def _joined(table: Columns, key: str, rows: Ints, decisions: Decisions) -> Columns:
+    keys = table[key]
+    first_row = {keys[row]: row for row in rows.tolist() if row >= 0}
+    repeats = [(first_row[name], at) for at, name in enumerate(keys) if first_row.get(name, at) != at]
+    columns = {}
+    for name, labels in table.items():
+        if name == key:
+            continue
+        labels = np.append(labels, "")  # For the samples without a row.
+        clashes = set()
+        for first, repeat in repeats:
+            labels[first] = labels[first] or labels[repeat]
+            if labels[repeat].casefold() not in ("", labels[first].casefold()):
+                clashes.add(first)
+        if clashes:
+            labels[list(clashes)] = ""
+            listed = some(keys[sorted(clashes)])
+            decisions.note(
+                f"Left '{name}' blank where a sample's rows in the samples file disagree: {listed}."
+            )
+        columns[name] = labels[rows]
+    return columns
+
+
+def _readings(path: Path, names: Texts) -> list[Columns]:
+    """Each table in the file, with a row for each sample."""
+    known = set(names) - {""}
+    readings = []
+    for table in open_tables(path):
+        if geo.is_series(table):
+            readings.append(geo.sample_columns(table, with_keys=True))
+            continue
+        header, columns = table.header, table.read_text(MAX_FEATURES)
+        titles = table.column_names()
+        in_header = len(known.intersection(header))
+        if in_header > max(1, *(len(known.intersection(column)) for column in columns)):
+            titles = kept_apart([header[0] or "sample", *columns[0]]).tolist()
+            header, columns = titles, [texts(header[1:]), *np.array(columns[1:], object).T]
+        elif any(name in known and name not in column for name, column in zip(header, columns, strict=True)):
+            # There is no header: its first line is a sample's.
+            titles = [f"column {at + 1}" for at in range(len(header))]
+            columns = [np.append(texts([name]), column) for name, column in zip(header, columns, strict=True)]
+        listed = zip(titles, header, columns, strict=True)
+        readings.append({title: column for title, name, column in listed if name or column.any()})
+    return readings

@@ -1,0 +1,78 @@
+"""From what a format holds to a dataset: symbols, annotation, transform and the report."""
+
+from collections import Counter
+from typing import cast
+
+from kaosgui.arrays import Texts, texts
+from kaosgui.dataset import Dataset, Samples, kept_apart
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.formats import labels, scale
+from kaosgui.formats.annotation import merged, read_annotation
+from kaosgui.formats.contents import Contents
+from kaosgui.formats.features import name_features
+from kaosgui.formats.options import Decisions
+from kaosgui.progress import Progress
+from kaosgui.transforms import TRANSFORMS, Transform
+
+
+def assemble(contents: Contents, source_name: str, decisions: Decisions, progress: Progress) -> Dataset:
+    features = name_features(contents, decisions)
+    progress(0)
+    samples = _samples(contents, decisions)
+    group_by = decisions.choose("group_by", ["", *samples.annotation], labels.guess_group(samples.annotation))
+    if group_by:
+        groups = len(set(samples.annotation[group_by]) - {""})
+        decisions.note(f"Grouped by '{group_by}': {counted(groups, 'group')}.")
+    else:
+        decisions.note("The samples form one group.")
+
+    tally = scale.measure(contents.values, len(features), progress)
+    if contents.is_whole and not tally.measured.any():
+        raise KaosError(f"{source_name} holds no values: every cell is missing.")
+    guess, reason = scale.guess_transform(tally, contents.values, int(len(features) / contents.features_read))
+    transform = cast(Transform, decisions.choose("transform", TRANSFORMS, guess))
+    decisions.note(
+        f"Transform: {transform}, " + (f"as {reason}." if transform == guess else f"although {reason}.")
+    )
+    excluded: tuple[str, ...] = ()
+    if contents.is_whole:
+        _report_gaps(tally, samples.names, decisions)
+        if transform == "log2-cpm" and (excluded := scale.small_libraries(samples.names, tally.scale)):
+            decisions.note(f"Excluded, with under a tenth of the median library size: {some(excluded, 20)}.")
+    size = f"{counted(len(features), 'feature')} and {counted(len(samples), 'sample')}"
+    report = "\n".join([f"Read {size} from {source_name} ({decisions.format_name}).", *decisions.notes])
+    return Dataset(
+        source_name,
+        features,
+        samples,
+        contents.values,
+        tally.scale,
+        transform,
+        group_by,
+        excluded,
+        report=report,
+    )
+
+
+def _samples(contents: Contents, decisions: Decisions) -> Samples:
+    written = texts(name or f"unnamed {at + 1}" for at, name in enumerate(contents.samples))
+    if not contents.samples.all():
+        decisions.note(f"Samples without a name go by: {some(written[contents.samples == ''])}.")
+    if repeated := [name for name, times in Counter(written.tolist()).items() if times > 1]:
+        decisions.note(f"Names on several samples, which are kept apart by a number: {some(repeated)}.")
+    own = {name: column for name, column in contents.sample_columns.items() if (column != written).any()}
+    given = read_annotation(decisions.given.samples, written, decisions) if decisions.given.samples else {}
+    annotation = merged(own, given, decisions)
+    if not labels.tissue_column(annotation) and (tissues := labels.ccle_tissues(written)) is not None:
+        annotation["tissue"] = tissues
+        decisions.note("The tissues are from the endings of the samples' names.")
+    return Samples(kept_apart(written), annotation)
+
+
+def _report_gaps(tally: scale.Tally, names: Texts, decisions: Decisions) -> None:
+    if missing := tally.cells - int(tally.measured.sum()):
+        decisions.note(f"Missing: {counted(missing, 'value')}.")
+    if tally.infinite:
+        decisions.note(f"Infinite: {counted(tally.infinite, 'value')}.")
+    if len(blank := names[tally.measured == 0]):
+        decisions.note(f"Wholly blank: {counted(len(blank), 'sample')} ({some(blank)}).")

@@ -1,0 +1,75 @@
+"""AnnData's h5ad files, whose rows are samples. They need the `h5ad` extra."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kaosgui.arrays import texts
+from kaosgui.errors import KaosError
+from kaosgui.formats.contents import Columns, Contents
+from kaosgui.formats.options import SHOWN_ROWS, Decisions
+from kaosgui.formats.spool import Spool, check_size
+from kaosgui.progress import Progress
+
+_STEP_VALUES = 1 << 20
+_SHOWN_GENES = 40
+
+
+def read_h5ad(path: Path, decisions: Decisions, progress: Progress) -> Contents:
+    try:
+        import anndata
+    except ImportError:
+        raise KaosError(f"Reading {path.name} needs an extra: pip install 'kaosgui[h5ad]'") from None
+    decisions.format_name = "h5ad"
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Of old layouts and repeated names.
+            data = anndata.read_h5ad(path, backed="r")
+    except Exception as error:  # anndata has no error of its own for a file that is not its kind.
+        raise KaosError(f"{path.name} cannot be read as an h5ad file: {error}") from error
+    try:
+        return _contents(data, decisions, progress)
+    except (OSError, ValueError) as error:
+        raise KaosError(f"{path.name} is damaged: {error}") from error
+    finally:
+        data.file.close()
+
+
+def _contents(data: Any, decisions: Decisions, progress: Progress) -> Contents:
+    samples, features = data.shape
+    check_size(features, samples)
+    layers = (["X"] if "X" in data.file else []) + list(data.layers)
+    if not layers or not samples * features:
+        raise KaosError(f"{data.filename.name} holds no values.")
+    layer = decisions.choose("measure", layers, layers[0])
+    if len(layers) > 1:
+        decisions.note(f"Took '{layer}', of {', '.join(layers)}.")
+    matrix = data.X if layer == "X" else data.layers[layer]
+    if getattr(matrix, "format", "") == "csc":  # Each slice of its rows would read it all.
+        matrix = matrix[:].tocsr()
+    ids, names = texts(map(str, data.var_names)), texts(map(str, data.obs_names))
+    step = max(1, _STEP_VALUES // features)
+    wanted = min(samples, 2 * step) if decisions.previewing else samples
+    spool = Spool(features, samples_in_rows=True)
+    for first in range(0, wanted, step):
+        progress(first / samples)
+        rows = matrix[first : first + step]
+        rows = np.asarray(rows.toarray() if hasattr(rows, "toarray") else rows, np.float64)
+        spool.append(rows)
+        if not first:
+            shown = zip(names, rows[:SHOWN_ROWS, :_SHOWN_GENES], strict=False)
+            decisions.grid = [
+                ["", *ids[:_SHOWN_GENES]],
+                *([name, *map("{:g}".format, row)] for name, row in shown),
+            ]
+            decisions.roles = ["value" if at else "id" for at in range(len(decisions.grid[0]))]
+    spool.flush()
+    id_name = data.var_names.name or ""
+    return Contents(
+        ids, names, spool, id_name, None, _labels(data.var), _labels(data.obs), is_whole=wanted == samples
+    )
+
+
+def _labels(frame: Any) -> Columns:
+    return {str(name): texts(column.astype("string").fillna("")) for name, column in frame.items()}

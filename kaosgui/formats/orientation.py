@@ -1,0 +1,93 @@
+"""Whether a row holds a gene, a sample or one value. The shape of a table does not tell."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from kaosgui import genes
+from kaosgui.arrays import texts
+from kaosgui.formats.annotation import share_described
+from kaosgui.formats.columns import Head
+from kaosgui.formats.names import FEATURE, MEASURE, SAMPLE, is_named, plain
+from kaosgui.formats.options import Decisions, Orientation
+
+_LOOKED_AT = 200
+_WIDE = 50
+_FEATURE_LIKE = re.compile(
+    r".*_at|ENS[A-Z]*[GTP]\d{6}.*|ILMN_\d+|[NX][MR]_\d+.*|A_\d\d_P\d+|.+ \(\d+\)"
+    r"|(?i:(gene|probe|feature|protein|transcript)([-_. ]?\d+|[-_. ]\w+|[a-z]))"
+)
+_SAMPLE_LIKE = re.compile(
+    r"(TCGA|TARGET|GTEX|ACH)[-._].+|(GSM|[SED]RR|SIDM)\d+.*|.+\.(bam|CEL)"
+    r"|(?i:(sample|patient|case|tumou?r|normal|control|ctrl|cell[-_. ]?line)([-_. ]?\d+|[-_. ]\w+|[a-z]))"
+)
+# Samples are often called C2 or F3, and so are some genes.
+_SERIAL = re.compile(r"[A-Za-z]?\d*")
+
+
+def is_gene(name: str) -> bool:
+    """Approved symbols and Ensembl ids only: many a sample's name is some gene's alias."""
+    found = None if _SERIAL.fullmatch(name) else genes.info(name.partition("|")[0])
+    return found is not None and name.upper().startswith((found.symbol.upper(), "ENSG"))
+
+
+def gene_share(names: Sequence[str]) -> float:
+    return _share(is_gene, names)
+
+
+def _share(test: Callable[[str], object], names: Sequence[str]) -> float:
+    looked_at = names[:: len(names) // _LOOKED_AT + 1]
+    return sum(bool(test(name)) for name in looked_at) / max(1, len(looked_at))
+
+
+def _feature_share(names: Sequence[str]) -> float:
+    # DepMap's portal puts the data set before the symbol.
+    return _share(lambda name: _FEATURE_LIKE.fullmatch(name) or is_gene(name.rpartition(" ")[2]), names)
+
+
+def is_long(head: Head) -> bool:
+    """Whether one column names genes, another names samples, and few hold numbers."""
+    ids = [at for at, name in enumerate(head.names) if is_named(FEATURE, name) or is_named(SAMPLE, name)]
+    values = [
+        name for at, name in enumerate(head.names) if head.numeric[at] and at not in ids and plain(name)
+    ]
+    if not values or len(head.names) > 40:
+        return False
+    labels = [at for at, is_text in enumerate(head.textual) if is_text or at in ids]
+    features = [at for at in labels if is_named(FEATURE, head.names[at]) or gene_share(head.column(at)) > 0.5]
+    others = [at for at in labels if at not in features]
+    measured = len(values) == 1 or any(is_named(MEASURE, name) for name in values)
+    if features and measured and any(is_named(SAMPLE, head.names[at]) for at in others):
+        return True
+    distinct = [len(set(head.column(at))) for at in labels]
+    return measured and len(labels) > 1 and bool(others) and max(distinct) <= len(head.cells) * 0.6
+
+
+def guess_orientation(head: Head, id_column: int, decisions: Decisions) -> Orientation | None:
+    """None where the table could well lie either way."""
+    if is_long(head):
+        return "long"
+    rows = head.column(id_column)
+    columns = [name for at, name in enumerate(head.names) if head.numeric[at] and at != id_column]
+    leanings: list[Callable[[], float]] = [
+        lambda: _feature_share(rows) - _feature_share(columns),
+        lambda: _described(columns, rows, decisions),
+        lambda: _share(_SAMPLE_LIKE.fullmatch, columns) - _share(_SAMPLE_LIKE.fullmatch, rows),
+    ]
+    for leaning in leanings:
+        if abs(lean := leaning()) > 0.25:
+            return "genes-in-rows" if lean > 0 else "samples-in-rows"
+    labels = [name for at, name in enumerate(head.names) if head.textual[at] or at == id_column]
+    if decisions.given.features or any(is_named(FEATURE, name) for name in labels):
+        return "genes-in-rows"
+    if is_named(SAMPLE, head.names[id_column]):
+        # Xena writes "sample" over its column of genes.
+        return None if head.table.about_rows > _WIDE * len(columns) else "samples-in-rows"
+    return None if len(columns) >= max(_WIDE, head.table.about_rows) else "genes-in-rows"
+
+
+def _described(columns: list[str], rows: list[str], decisions: Decisions) -> float:
+    """From 1, where the samples file describes only the columns, to -1."""
+    if decisions.given.samples is None:
+        return 0
+    across, down = share_described(decisions.given.samples, [texts(columns), texts(rows)])
+    return (across - down) / (across + down) if across + down else 0

@@ -1,0 +1,50 @@
+"""Import a file or a data frame."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.errors import KaosError, some
+from kaosgui.files import user_folder
+from kaosgui.formats.options import OPTIONS, ImportOptions
+from kaosgui.workflows import importing
+from kaosgui.workflows.datasets import DatabaseLike, opened
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def import_dataset(
+    matrix: "str | Path | pd.DataFrame",
+    name: str,
+    db: DatabaseLike = None,
+    replace: bool = False,
+    **options: Any,
+) -> str:
+    """Store a matrix, and return the import report. The options are the flags of `kaos import`.
+
+    The matrix, `samples` and `features` can each be a path or a data frame.
+    """
+    known = [option.name for option in OPTIONS]
+    if unknown := options.keys() - known:
+        raise KaosError(
+            f"There is no import option {some(sorted(unknown))}. The options are: {some(known, 99)}."
+        )
+    with tempfile.TemporaryDirectory(dir=user_folder()) as folder, opened(db, create=True) as database:
+        for option in ("samples", "features"):
+            if options.get(option) is not None:
+                options[option] = _as_file(options[option], Path(folder, f"{option} data frame"))
+        path = _as_file(matrix, Path(folder, "a data frame"))
+        return importing.import_dataset(
+            database, path, name, ImportOptions(**options), replace=replace
+        ).report
+
+
+def _as_file(table: "str | Path | pd.DataFrame", draft: Path) -> Path:
+    """A data frame takes the same road as a file, and gets the same guesses. Its digits are written exactly."""
+    if isinstance(table, str | Path):
+        return Path(table).expanduser()
+    is_numbered = table.index.name is None and table.index.dtype.kind == "i"
+    has_names = any(kind.kind == "O" for kind in table.dtypes)
+    table.to_csv(draft, sep="\t", index=not (is_numbered and has_names))
+    return draft

@@ -1,0 +1,67 @@
+"""Bring a user's files into a database."""
+
+import dataclasses
+from collections.abc import Iterable
+from pathlib import Path
+
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError, some
+from kaosgui.formats.options import ImportOptions
+from kaosgui.progress import Progress, part, silent
+from kaosgui.store import Database
+from kaosgui.store.catalogue import checked_name
+from kaosgui.store.faults import READ_ONLY, ReadOnly
+from kaosgui.workflows.normals import with_tcga_class
+
+
+def import_dataset(
+    database: Database,
+    path: Path,
+    name: str,
+    options: ImportOptions | None = None,
+    progress: Progress = silent,
+    replace: bool = False,
+    notes: Iterable[str] = (),
+) -> Dataset:
+    """Read a file, or a folder of one file a sample, and store it with `notes` in its report. All or nothing."""
+    from kaosgui.formats.reading import read_dataset
+
+    check_name(database, name, replace)
+    dataset = read_dataset(path, options, part(progress, 0, 0.8))
+    dataset = dataclasses.replace(dataset, report="\n".join([dataset.report, *notes]))
+    return store_dataset(database, dataset, name, part(progress, 0.8, 1), replace)
+
+
+def check_name(database: Database, name: str, replace: bool = False) -> None:
+    """Refuse now what the database would refuse after the slow part."""
+    name = checked_name(name, "dataset")
+    if database.read_only:
+        raise ReadOnly(READ_ONLY.format(place=database.location))
+    if not replace and any(summary.name == name for summary in database.datasets()):
+        raise KaosError(f"There is already a dataset '{name}'. Replace it, or choose another name.")
+
+
+def store_dataset(
+    database: Database, dataset: Dataset, name: str, progress: Progress = silent, replace: bool = False
+) -> Dataset:
+    named = dataclasses.replace(dataset, name=name, samples=with_tcga_class(dataset.samples))
+    return database.add(named, progress, replace)
+
+
+def sort_files(paths: Iterable[Path]) -> tuple[Path, ImportOptions]:
+    """Which of some dropped files is the matrix, and which describe its samples and its features."""
+    from kaosgui.formats.sorting import kinds_of
+
+    listed = list(dict.fromkeys(paths))
+    if not 1 <= len(listed) <= 3:
+        raise KaosError(
+            "Choose one matrix, with at most a samples file and a features file. "
+            "For one file a sample, choose their folder."
+        )
+    found = {}
+    for path, kind in kinds_of(listed).items():
+        if kind in found:
+            names = some(other.name for other in (found[kind], path))
+            raise KaosError(f"Two of these look like the {kind} file: {names}. Import one dataset at a time.")
+        found[kind] = path
+    return found["matrix"], ImportOptions(samples=found.get("samples"), features=found.get("features"))
