@@ -16,7 +16,7 @@ from kaosgui.errors import KaosError, counted, some
 from kaosgui.figures import document
 from kaosgui.figures.document import Column, Document, Row
 from kaosgui.figures.export import save_figure
-from kaosgui.figures.sizes import FORMATS, Size
+from kaosgui.figures.sizes import Size
 from kaosgui.figures.spec import Figure
 from kaosgui.files import explained, file_stem
 from kaosgui.formats.results import save_table
@@ -26,6 +26,7 @@ from kaosgui.workflows import methods
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.hits import Hit, check_count, hit_table
 
+FIGURE_FORMATS = ("pdf", "svg", "png", "tiff")
 INDEX = "hits.tsv"  # In a folder of figures.
 _NAME_PART = 30  # Characters of a gene or a sample in a file's name, which holds only 255 bytes.
 
@@ -68,7 +69,7 @@ def save_figures(
 ) -> list[Path]:
     """A numbered figure a hit, and a table of them. If a name is taken, none is saved unasked."""
     check_count(len(hits))
-    if f".{kind}" not in FORMATS:
+    if kind not in FIGURE_FORMATS:
         raise KaosError(f"Cannot save figures as '{kind}': choose pdf, svg, png or tiff.")
     names = [
         f"{number:0{len(str(len(hits)))}}_{file_stem(hit.gene)[:_NAME_PART]}_"

@@ -3,33 +3,69 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from msgspec import structs
 
-from kaosgui.analysis.kaos.parameters import Direction
 from kaosgui.analysis.kaos.scan import scan
 from kaosgui.analysis.kaos.select import apply_value_filters, value_tests
 from kaosgui.arrays import Ints, texts
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.progress import Progress, part, silent
-from kaosgui.store import Star
+from kaosgui.store import Database, Star
 from kaosgui.table import Table
 from kaosgui.workflows.criteria import Criteria, declared, in_sections
 from kaosgui.workflows.criteria_file import reload
-from kaosgui.workflows.hits import Hit, hit_table
+from kaosgui.workflows.hits import Hit, hit_table, table_hits
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.methods import in_brief
-from kaosgui.workflows.outliers import gene_set_features, scanned
+from kaosgui.workflows.outliers import gene_set_features, scanned, search
 from kaosgui.workflows.session import Session
-from kaosgui.workflows.stars import Key, key_of, saved_criteria
+from kaosgui.workflows.stars import Key, drop_star, keep_star, key_of, name_of, new_star, saved_criteria
 
 DECIDING = ("cohort", "genes", "detection", "values")  # The sections that decide whether an outlier passes.
 _KEPT = 1000  # Results kept of each small stage below.
 
 
-def named_key(session: Session, criteria: Criteria, among: Sequence[Star] = ()) -> Key:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shortlist(Listing):
+    hits: Sequence[Hit]
+
+
+def star_named(database: Database, session: Session, criteria: Criteria, note: str | None = None) -> str:
+    """Star the outlier that the criteria name, and say so."""
+    key = _named_key(session, criteria, database.stars(session.dataset))
+    reason = _lapses(session, criteria, [key], silent).get(key)
+    keep_star(database, session.dataset, new_star(session.dataset, criteria, key), note)
+    caution = f" It does not pass these criteria: {reason}." if reason else ""
+    return f"Starred {name_of(session.dataset, key)} ({key[2]}).{caution}"
+
+
+def unstar_named(database: Database, session: Session, criteria: Criteria) -> str:
+    stars = database.stars(session.dataset)
+    key = _named_key(session, criteria, stars)
+    if key not in map(key_of, stars):
+        raise KaosError(f"{name_of(session.dataset, key)} has no star in the direction {key[2]}.")
+    drop_star(database, session.dataset, key)
+    return f"Removed the star from {name_of(session.dataset, key)} ({key[2]})."
+
+
+def chosen_hits(
+    database: Database, session: Session, criteria: Criteria, whole_table: bool, progress: Progress = silent
+) -> list[Hit]:
+    """What to export: the shortlist, or every row of the search."""
+    stars = database.stars(session.dataset)
+    if whole_table:
+        return table_hits(search(session, criteria, progress), stars)
+    if not stars:
+        raise KaosError(
+            f"'{session.dataset.name}' has no stars. Star some outliers, or export the whole table."
+        )
+    return starred_hits(session, criteria, stars, progress)
+
+
+def _named_key(session: Session, criteria: Criteria, among: Sequence[Star]) -> Key:
     """The outlier that the criteria's gene, sample and direction name. A star settles which of its probes."""
     cohort, view, direction = session.cohort(criteria), criteria.view, criteria.detection.direction
     if not view.gene.strip() or not view.sample.strip():
@@ -67,27 +103,22 @@ def starred_hits(
 
 def shortlist(
     session: Session, criteria: Criteria, progress: Progress = silent, *, stars: Sequence[Star]
-) -> Listing:
-    return hit_listing(starred_hits(session, criteria, stars, progress))
-
-
-def hit_listing(hits: Sequence[Hit]) -> Listing:
+) -> Shortlist:
+    hits = starred_hits(session, criteria, stars, progress)
     lapsed = sum(bool(hit.lapse) for hit in hits)
     summary = counted(len(hits), "star")
     if lapsed:
         summary += f", of which {lapsed:,} {'does' if lapsed == 1 else 'do'} not pass the present criteria"
     found_with = texts(in_brief(hit.cohort, hit.criteria) for hit in hits)
-    return Listing(
+    return Shortlist(
         Table({**hit_table(hits).columns, "found_with": found_with}),
         summary,
         why_empty="This dataset has no stars yet.",
         figure=lambda row, _: hits[row].figure(),
-        keys=np.array([packed(*hit.key) for hit in hits], np.int64),
+        keys=np.array([hit.feature << 32 | hit.sample << 1 | (hit.direction == "down") for hit in hits]),
+        hidden=["feature"] * (not session.dataset.features.are_named_apart),
+        hits=hits,
     )
-
-
-def packed(feature: int, sample: int, direction: Direction) -> int:
-    return feature << 32 | sample << 1 | (direction == "down")
 
 
 def _place(hit: Hit) -> tuple[float, float, str, str]:

@@ -20,6 +20,10 @@ def key_of(star: Star) -> Key:
     return star.feature, star.sample, star.direction
 
 
+def name_of(dataset: Dataset, key: Key) -> str:
+    return f"{dataset.features.genes[key[0]]} in {dataset.samples.names[key[1]]}"
+
+
 def new_star(dataset: Dataset, criteria: Criteria, key: Key) -> Star:
     return Star(*key, criteria=to_json(criteria.changed(direction=key[2]), dataset))
 

@@ -19,7 +19,7 @@ from kaosgui.gui.shortlist.stars import Stars
 from kaosgui.progress import Progress
 from kaosgui.workflows.hits import Hit, check_count, table_hits
 from kaosgui.workflows.outliers import Search
-from kaosgui.workflows.report import FilesExist, save_figures, save_report
+from kaosgui.workflows.report import FIGURE_FORMATS, FilesExist, save_figures, save_report
 
 Hits = Callable[[], Sequence[Hit]]  # Called in the worker.
 
@@ -80,7 +80,7 @@ class FiguresDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export figures")
         self.format, self.preset = named(QComboBox(), "Format"), named(QComboBox(), "Size")
-        formats = {kind: kind.upper() for kind in ("svg", "pdf", "png", "tiff")}
+        formats = {kind: kind.upper() for kind in FIGURE_FORMATS}
         fill(self.format, formats, settings().value("figures/format", "pdf"))
         fill(self.preset, dict(PRESET_TITLES), settings().value("figures/preset", DEFAULT_PRESET))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

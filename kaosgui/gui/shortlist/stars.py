@@ -21,7 +21,7 @@ from kaosgui.gui.common.state import State
 from kaosgui.progress import Progress
 from kaosgui.store import Database, Star
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.stars import Key, check_writable, drop_star, keep_star, key_of, new_star
+from kaosgui.workflows.stars import Key, check_writable, drop_star, keep_star, key_of, name_of, new_star
 
 
 class Stars(QObject):
@@ -73,7 +73,9 @@ class Stars(QObject):
             star = self._stars[key] = new_star(place[1], criteria or self._state.criteria, key)
             self._save(partial(keep_star, *place, star))
         elif not self._stars[key].note or dialogs.confirm(
-            self._window, f"Remove the star from {_name(place[1], key)}? Its note is lost too.", "Remove star"
+            self._window,
+            f"Remove the star from {name_of(place[1], key)}? Its note is lost too.",
+            "Remove star",
         ):
             self._stars.pop(key, None)
             self._save(partial(drop_star, *place, key))
@@ -88,7 +90,7 @@ class Stars(QObject):
         star = self._stars.get(key) or new_star(place[1], criteria or self._state.criteria, key)
         dialog = QInputDialog(self._window)
         dialog.setWindowTitle("Note")
-        dialog.setLabelText(dialogs.plain_tip(f"Note on {_name(place[1], key)}"))
+        dialog.setLabelText(dialogs.plain_tip(f"Note on {name_of(place[1], key)}"))
         dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
         dialog.setTextValue(star.note)
         dialog.resize(520, 240)
@@ -146,7 +148,3 @@ class Stars(QObject):
         self._edits.append(edit)
         self.reload()
         self.changed.emit()
-
-
-def _name(dataset: Dataset, key: Key) -> str:
-    return f"{dataset.features.genes[key[0]]} in {dataset.samples.names[key[1]]}"

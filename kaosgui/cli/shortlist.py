@@ -1,0 +1,87 @@
+"""`kaos star`, `kaos shortlist` and `kaos pdf`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from kaosgui.cli.common import Runner, progress_line, report
+from kaosgui.cli.criteria_flags import add_criteria, request_of
+from kaosgui.cli.figure_flags import add_size, size_of
+from kaosgui.cli.listing import add_listing_output, output_listing
+from kaosgui.errors import KaosError, counted
+from kaosgui.progress import part
+from kaosgui.workflows.criteria import in_sections
+from kaosgui.workflows.datasets import opened
+from kaosgui.workflows.report import FIGURE_FORMATS, save_figures, save_report
+from kaosgui.workflows.shortlist import (
+    DECIDING,
+    chosen_hits,
+    deciding_criteria,
+    shortlist,
+    star_named,
+    unstar_named,
+)
+
+
+def star_command(parser: ArgumentParser) -> Runner:
+    add_criteria(parser, ["gene", "sample", *in_sections(*DECIDING)])
+    edit = parser.add_mutually_exclusive_group()
+    edit.add_argument("--note", metavar="TEXT", help="set or replace the star's note")
+    edit.add_argument("--remove", action="store_true", help="take the star off, with its note")
+    parser.add_argument("--overwrite", action="store_true", help="replace a criteria file that exists")
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as options.db, request_of(options) as request:
+            if options.remove:
+                report([unstar_named(options.db, request.session, request.criteria)])
+            else:
+                report([star_named(options.db, request.session, request.criteria, options.note)])
+
+    return run
+
+
+def shortlist_command(parser: ArgumentParser) -> Runner:
+    add_criteria(parser, deciding_criteria())
+    add_listing_output(parser)
+
+    def run(options: Namespace) -> None:
+        with opened(options.db) as options.db, request_of(options) as request:
+            stars = options.db.stars(request.session.dataset)
+            with progress_line("Working") as progress:
+                listing = shortlist(request.session, request.criteria, progress, stars=stars)
+            output_listing(listing, options)
+
+    return run
+
+
+def report_command(parser: ArgumentParser) -> Runner:
+    add_criteria(parser, in_sections(*DECIDING, "view"))
+    parser.add_argument("--table", action="store_true", help="every row of the search, not the shortlist")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="save the report as this PDF")
+    parser.add_argument("--folder", type=Path, help="save a figure a hit in this folder")
+    parser.add_argument("--format", choices=FIGURE_FORMATS, default="pdf", help="of the folder's figures")
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    add_size(parser)
+
+    def run(options: Namespace) -> None:
+        if not options.output and not options.folder:
+            raise KaosError("Name the report with -o FILE.pdf, or a folder for the figures with --folder.")
+        if not options.table and (narrowing := [name for name in in_sections("view") if name in options]):
+            raise KaosError(
+                f"--{narrowing[0].replace('_', '-')} needs --table: a shortlist is exported whole."
+            )
+        size = size_of(options)
+        with (
+            opened(options.db) as options.db,
+            request_of(options) as request,
+            progress_line("Drawing") as progress,
+        ):
+            hits = chosen_hits(
+                options.db, request.session, request.criteria, options.table, part(progress, 0, 0)
+            )
+            if options.output:
+                save_report(hits, options.output, options.table, options.overwrite, progress)
+            if options.folder:
+                save_figures(hits, options.folder, options.format, size, options.overwrite, progress)
+        report([f"Saved {counted(len(hits), 'hit')}."])
+
+    return run

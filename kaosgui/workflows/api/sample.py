@@ -1,0 +1,36 @@
+"""One sample's outliers, the quality of all, and new samples against a cohort."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.workflows import new_samples
+from kaosgui.workflows import sample as views
+from kaosgui.workflows.api.frames import listed
+from kaosgui.workflows.api.importing import read_table
+from kaosgui.workflows.request import DatasetLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def sample_outliers(dataset: DatasetLike, sample: str, **options: Any) -> "pd.DataFrame":
+    """Up and down, kinases first. `against` is "tissue", "cohort" or "either"."""
+    return listed(views.sample_outliers, dataset, {"subject": sample, **options})
+
+
+def sample_quality(dataset: DatasetLike, **options: Any) -> "pd.DataFrame":
+    """Each sample's count of outliers, and whether that is far too many."""
+    return listed(views.sample_quality, dataset, options)
+
+
+def compare_samples(
+    dataset: DatasetLike, matrix: "str | Path | pd.DataFrame", tissue: str = "", **options: Any
+) -> "pd.DataFrame":
+    """The outliers of new samples, by the fences of one tissue or of the whole cohort.
+
+    `options` also takes those of `import_dataset` that say how to read the matrix, such as `sheet`.
+    """
+    reading = {name: options.pop(name) for name in new_samples.READING_OPTIONS if name in options}
+    lister = partial(new_samples.new_outliers, new=read_table(matrix, **reading))
+    return listed(lister, dataset, {"reference_tissue": tissue, **options} if tissue else options)

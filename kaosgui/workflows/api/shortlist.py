@@ -1,0 +1,85 @@
+"""Stars, the shortlist, and its export. All take criteria by name, `criteria` (a file) and `saved_search`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
+from kaosgui.store import Database
+from kaosgui.workflows import report
+from kaosgui.workflows import shortlist as starred
+from kaosgui.workflows.api.frames import listed
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.datasets import DatabaseLike, opened
+from kaosgui.workflows.request import DatasetLike, requested
+from kaosgui.workflows.session import Session
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def star(
+    dataset: DatasetLike,
+    gene: str,
+    sample: str,
+    note: str | None = None,
+    *,
+    db: DatabaseLike = None,
+    **settings: Any,
+) -> str:
+    """Put an outlier on the shortlist, or change its note. Returns a sentence on what was done."""
+    with _asked(dataset, db, {**settings, "gene": gene, "sample": sample}) as asked:
+        return starred.star_named(*asked, note)
+
+
+def unstar(dataset: DatasetLike, gene: str, sample: str, *, db: DatabaseLike = None, **settings: Any) -> str:
+    with _asked(dataset, db, {**settings, "gene": gene, "sample": sample}) as asked:
+        return starred.unstar_named(*asked)
+
+
+def shortlist(dataset: DatasetLike, *, db: DatabaseLike = None, **options: Any) -> "pd.DataFrame":
+    """The stars. `status` says whether each passes the criteria given here."""
+    with _asked(dataset, db, {}) as (database, session, _):
+        lister = partial(starred.shortlist, stars=database.stars(session.dataset))
+        return listed(lister, session, {"db": database, **options})
+
+
+def save_report(
+    dataset: DatasetLike,
+    path: str | Path,
+    *,
+    table: bool = False,
+    overwrite: bool = False,
+    db: DatabaseLike = None,
+    **settings: Any,
+) -> None:
+    """One PDF with a figure a hit: of the shortlist, or with `table`, of every row of the search."""
+    with _asked(dataset, db, settings) as asked:
+        report.save_report(starred.chosen_hits(*asked, table), Path(path), table, overwrite)
+
+
+def save_figures(
+    dataset: DatasetLike,
+    folder: str | Path,
+    *,
+    table: bool = False,
+    format: str = "pdf",
+    size: Size = PRESETS[DEFAULT_PRESET],
+    overwrite: bool = False,
+    db: DatabaseLike = None,
+    **settings: Any,
+) -> list[Path]:
+    """A file a hit, chosen as in `save_report`."""
+    with _asked(dataset, db, settings) as asked:
+        return report.save_figures(starred.chosen_hits(*asked, table), Path(folder), format, size, overwrite)
+
+
+@contextmanager
+def _asked(
+    dataset: DatasetLike, db: DatabaseLike, settings: dict[str, Any]
+) -> Iterator[tuple[Database, Session, Criteria]]:
+    file, search = settings.pop("criteria", None), settings.pop("saved_search", None)
+    with opened(db) as database, requested(dataset, database, file, search, settings) as request:
+        yield database, request.session, request.criteria

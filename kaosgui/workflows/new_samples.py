@@ -1,0 +1,249 @@
+"""Samples from a file against a stored cohort, whose fences they do not change."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kaosgui.analysis.kaos.parameters import SMALL_GROUP
+from kaosgui.analysis.kaos.profile import gene_profile
+from kaosgui.analysis.kaos.scan import Candidates
+from kaosgui.analysis.kaos.select import apply_value_filters
+from kaosgui.analysis.sample.fences import Matches, cohort_boxes, past_fences
+from kaosgui.analysis.sample.likeness import FEWEST_FEATURES, PERCENTILES, Likeness, likeness, spaced
+from kaosgui.arrays import Bools, Ints, texts
+from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.figures.new_sample import new_outlier_figure
+from kaosgui.figures.spec import Figure
+from kaosgui.formats.options import OPTIONS
+from kaosgui.progress import Progress, part, silent
+from kaosgui.table import Coded, Table
+from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.outliers import gene_set_features
+from kaosgui.workflows.sample import DIRECTIONS, YES, as_one_group, kinase_features, scans_key
+from kaosgui.workflows.session import Session
+
+MAX_NEW_SAMPLES = 2_000
+# The import options that bear on new samples. They need no annotation, and take the cohort's transform.
+READING_OPTIONS = tuple(
+    option.name
+    for option in OPTIONS
+    if option.name not in ("samples", "annotation_key", "group_by", "transform")
+)
+# The check of platform and scale reads at most this many features, and samples of the cohort.
+_CHECKED_FEATURES, _CHECKED_SAMPLES = 2_000, 1_000
+_KINDS = {
+    "none": "logarithms",
+    "log2": "linear values",
+    "log2-cpm": "raw counts",
+    "relog": "logarithms with a tiny pseudocount",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Admitted:
+    dataset: Dataset  # With the cohort's transform.
+    matches: Matches
+    samples: Ints  # Those that are like the cohort's.
+    notes: list[str]
+
+
+def new_outliers(
+    session: Session, criteria: Criteria, progress: Progress = silent, *, new: Dataset | None = None
+) -> Listing:
+    """Sample by sample, kinases first. Refuses samples of another platform or scale."""
+    if new is None:
+        return Listing(
+            Table({}),
+            why_empty="Judge samples from a file by this cohort's fences. The cohort stays as it is.",
+        )
+    tissue = criteria.sample_view.reference_tissue
+    # Grubbs' test has no fence for a value that took no part in it.
+    used = (criteria if tissue else as_one_group(criteria)).changed(test="boxplot")
+    cohort = session.cohort(used)
+    if not len(cohort.groups):
+        raise KaosError("No sample is left to compare with: the sample filter leaves them all out.")
+    group = cohort.group(tissue) if tissue else 0
+    members, reference = cohort.groups.members(group), cohort.groups.names[group] if tissue else "the cohort"
+    if len(members) < used.detection.min_group_size:
+        raise KaosError(
+            f"There are too few samples in {reference} to set fences: {len(members)}, "
+            f"where {used.detection.min_group_size} are needed."
+        )
+    admitted = _admitted(session, criteria, new, part(progress, 0, 0.3))
+
+    def both_ways() -> list[Candidates]:
+        found = []
+        for at, direction in enumerate(DIRECTIONS):
+            detection, start = used.changed(direction=direction).detection, 0.3 + 0.35 * at
+            boxes = cohort_boxes(cohort.dataset, members, detection, part(progress, start, start + 0.3))
+            step = part(progress, start + 0.3, start + 0.35)
+            found.append(
+                past_fences(admitted.dataset, admitted.samples, admitted.matches, boxes, detection, step)
+            )
+        return found
+
+    scans = session.stage("new outliers", (admitted, scans_key(used), group), both_ways, progress, keep=2)
+    features, notes = gene_set_features(session, criteria)
+    passed = [apply_value_filters(scan, criteria.values, features).rows for scan in scans]
+
+    def joined(name: str) -> Ints:
+        return np.concatenate([getattr(scan, name)[rows] for scan, rows in zip(scans, passed, strict=True)])
+
+    feature, sample = joined("feature"), joined("sample")
+    down = np.repeat([0, 1], [len(rows) for rows in passed])
+    kinase = kinase_features(session, criteria)[feature]
+    order = np.lexsort((-joined("whisker_distance"), ~kinase, sample))
+    table = Table(
+        {
+            "gene": Coded(cohort.dataset.features.genes, feature),
+            "sample": Coded(new.samples.names, sample),
+            "kinase": Coded(YES, kinase.astype(np.int8)),
+            "direction": Coded(texts(DIRECTIONS), down),
+            **{name: joined(name) for name in ("expression", "median", "whisker", "whisker_distance")},
+            "group_size": joined("group_size"),
+            "feature": Coded(cohort.dataset.features.names, feature),
+        }
+    ).take(order)
+
+    def figure(row: int, progress: Progress) -> Figure:
+        detection = used.changed(direction=DIRECTIONS[down[order[row]]]).detection
+        gene = gene_profile(cohort.dataset, int(feature[order[row]]), cohort.groups, detection, used.values)
+        return new_outlier_figure(gene, group, table.columns["sample"][row], table["expression"][row])
+
+    notes = [*admitted.notes, *notes]
+    if criteria.detection.test == "grubbs":
+        notes.append("New samples are judged by the boxplot rule: Grubbs' test sets no fence for them.")
+    if len(members) < SMALL_GROUP:
+        notes.append(f"With only {len(members)} samples in {reference}, noise alone gives many outliers.")
+    compared = f"{counted(len(admitted.samples), 'new sample')} against {len(members):,} of {reference}"
+    refused = len(new.samples) - len(admitted.samples)
+    compared += f" ({refused:,} more refused)" * bool(refused)
+    return Listing(
+        table,
+        f"{compared}: {len(passed[0]):,} up and {len(passed[1]):,} down",
+        notes,
+        f"{compared}: no outlier passes the filters.",
+        figure,
+        keys=(feature.astype(np.int64) << 32 | sample)[order],
+        hidden=["feature"] * (not cohort.dataset.features.are_named_apart),
+    )
+
+
+def _admitted(session: Session, criteria: Criteria, new: Dataset, progress: Progress) -> _Admitted:
+    cohort, exact = session.cohort(criteria), criteria.genes.exact_symbols
+
+    def admit() -> _Admitted:
+        if len(new.samples) > MAX_NEW_SAMPLES:
+            raise KaosError(
+                f"'{new.name}' has {len(new.samples):,} samples, and at most {MAX_NEW_SAMPLES:,} can be "
+                "compared at a time. Import it as a dataset of its own."
+            )
+        stored = cohort.dataset
+        # Library sizes are the new samples' own; the smooth logarithm's constant must be the cohort's.
+        scale = replace(new.scale, softening=stored.scale.softening)
+        alike = replace(new, transform=stored.transform, scale=scale)
+        matches, how = session.stage(
+            "new features", (new, exact), lambda: match_features(new, cohort, exact, part(progress, 0, 0.3))
+        )
+        check = check_likeness(alike, cohort, matches, part(progress, 0.3, 1))
+        shallow = np.isin(new.samples.names, new.excluded) & (stored.transform == "log2-cpm")
+        refused = ~check.accepted
+        if 2 * np.count_nonzero(refused) > len(refused):
+            raise KaosError(_refusal(new, stored, check))
+        notes = [how]
+        if refused.any():
+            notes.append(f"Refused {some(new.samples.names[refused], 30)}. {_reason(check, refused)}")
+        if (shallow := shallow & ~refused).any():
+            notes.append(
+                f"Left out, with under a tenth of the median depth: {some(new.samples.names[shallow])}."
+            )
+        notes.append("The check of platform and scale cannot see a batch effect that shifts single genes.")
+        return _Admitted(alike, matches, np.flatnonzero(~refused & ~shallow), notes)
+
+    return session.stage("new samples", (new, criteria.cohort, exact), admit, progress)
+
+
+def match_features(
+    new: Dataset, cohort: Cohort, exact_symbols: bool, progress: Progress
+) -> tuple[Matches, str]:
+    """By id, then by gene; with a sentence on it. What could be several features is matched to none."""
+    own = cohort.dataset.features
+    ids, own_ids = new.features.ids.tolist(), own.ids.tolist()
+    if ids == own_ids:
+        pairs = {at: at for at in range(len(ids))}
+    else:
+        counts, own_counts = Counter(ids), Counter(own_ids)
+        place = {name: at for at, name in enumerate(own_ids) if own_counts[name] == counts[name] == 1}
+        pairs = {at: place[name] for at, name in enumerate(ids) if name in place}
+    by_id, taken, by_gene = len(pairs), set(pairs.values()), {}
+    for at, gene in enumerate(new.features.genes.tolist() if by_id < len(own) else []):
+        progress(at / len(ids))
+        if at not in pairs and len(rows := cohort.gene_index.match([gene], exact_symbols).rows) == 1:
+            by_gene[at] = int(rows[0])
+    claims = Counter(by_gene.values())
+    pairs |= {at: row for at, row in by_gene.items() if claims[row] == 1 and row not in taken}
+    if len(pairs) < FEWEST_FEATURES:
+        raise KaosError(
+            f"'{new.name}' shares {counted(len(pairs), 'feature')} with '{cohort.dataset.name}', and it "
+            f"takes {FEWEST_FEATURES} to tell whether their platform and scale are the same. Its features "
+            f"are named like {some(ids[:3])}, and the cohort's like {some(own_ids[:3])}."
+        )
+    rows, own_rows = np.array(sorted(pairs.items())).T
+    return Matches(rows, own_rows), (
+        f"Matched {len(pairs):,} of the cohort's {len(own):,} features: {by_id:,} by id and "
+        f"{len(pairs) - by_id:,} by gene. The file has {len(ids) - len(pairs):,} more."
+    )
+
+
+def check_likeness(new: Dataset, cohort: Cohort, matches: Matches, progress: Progress = silent) -> Likeness:
+    """Against all of the cohort's tissues: the question is the platform, not the tissue."""
+    checked = spaced(np.arange(len(matches)), _CHECKED_FEATURES)
+    members = spaced(np.flatnonzero(cohort.included), _CHECKED_SAMPLES)
+    own = cohort.dataset.read(matches.cohort[checked], members, part(progress, 0, 0.8))
+    if np.isnan(own).all():
+        raise KaosError(f"The cohort has no values for the features that it shares with '{new.name}'.")
+    return likeness(own, new.read(matches.new[checked], progress=part(progress, 0.8, 1)))
+
+
+def _refusal(new: Dataset, stored: Dataset, check: Likeness) -> str:
+    refused = ~check.accepted
+    share = f", in {refused.sum():,} of its {len(refused):,} samples" * (len(refused) > 1)
+    sentences = [
+        f"'{new.name}' cannot be compared with '{stored.name}'{share}.",
+        _reason(check, refused),
+    ]
+    if new.transform != stored.transform:
+        sentences.append(
+            f"The file seems to hold {_KINDS[new.transform]}, and the cohort {_KINDS[stored.transform]}."
+        )
+    sentences.append(
+        "Use a file that was measured and processed as the cohort was, or import it as a dataset."
+    )
+    return " ".join(sentences)
+
+
+def _reason(check: Likeness, refused: Bools) -> str:
+    """The commonest cause, with the middle figures of the samples that it applies to."""
+    if 2 * np.count_nonzero(check.too_sparse) > np.count_nonzero(refused):
+        return f"Fewer than {FEWEST_FEATURES} of the shared features have a value."
+    sentences = []
+    if (off := check.other_scale & ~check.too_sparse).any():
+        levels, usual = (
+            ", ".join(f"{level:,.2f}" for level in each)
+            for each in (np.median(check.levels[off], axis=0), check.usual_levels)
+        )
+        which = ", ".join(f"{percentile}th" for percentile in PERCENTILES)
+        sentences.append(
+            f"The scale differs: the {which} percentiles are {levels}, and in the cohort's samples {usual}."
+        )
+    if (off := check.other_pattern & ~check.too_sparse).any():
+        sentences.append(
+            "Other genes are high and low, as on another platform or scale, or in a very different tissue: "
+            f"the correlation with the cohort's medians is {np.median(check.correlation[off]):.2f}, and in "
+            f"its own samples {check.usual_correlation:.2f}."
+        )
+    return " ".join(sentences)
