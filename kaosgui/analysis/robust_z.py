@@ -39,6 +39,7 @@ class RobustZ:
     percentiles: Mapping[Percentile, Floats]  # Of z, over cases and controls.
     highest: Floats  # The greatest z.
     q3_gap: Floats  # The cases' Q3 of z minus the controls'.
+    missing: int  # How many of the cohort's values are.
 
     @property
     def measured(self) -> Bools:
@@ -49,7 +50,7 @@ class RobustZ:
         return np.argsort(-self.percentiles[percentile], kind="stable")[: np.count_nonzero(self.measured)]
 
     def read(self, rows: Ints, progress: Progress = silent) -> Floats:
-        """The z of these features x `cohort.samples`."""
+        """The z of these features x `contrast.samples`."""
         return self._standardised(rows, self.dataset.read(rows, self.contrast.samples, progress))
 
     def filled(self, rows: Ints) -> Bools:
@@ -104,15 +105,16 @@ def robust_z(
         dataset, contrast = preparation.dataset, contrast.within(preparation.samples)
     cases = len(contrast.cases)
 
-    def measure(rows: Ints, values: Floats) -> tuple[Floats, ...]:
+    def measure(rows: Ints, values: Floats) -> tuple[NDArray[Any], ...]:
         ordered = SortedRows(values)
         centre = ordered.quantile(0.5)
         gap = SortedRows(values[:, :cases]).quantile(0.75) - SortedRows(values[:, cases:]).quantile(0.75)
         values -= centre[:, None]
         scale = MAD_TO_SD * SortedRows(np.abs(values, out=values)).quantile(0.5)
-        return centre, scale, gap, *(ordered.quantile(level / 100) for level in (100, *PERCENTILES))
+        levels = (ordered.quantile(level / 100) for level in (100, *PERCENTILES))
+        return ordered.missing, centre, scale, gap, *levels
 
-    centre, scale, gap, *levels = per_block(dataset, contrast.samples, measure, progress)
+    missing, centre, scale, gap, *levels = per_block(dataset, contrast.samples, measure, progress)
     if not (scale > 0).any():
         raise KaosError(
             "No feature varies enough to scale: each is missing, or has one value in over half the samples."
@@ -122,4 +124,15 @@ def robust_z(
     scale[floored] = typical
     highest, *heights = ((level - centre) / scale for level in levels)
     percentiles = dict(zip(PERCENTILES, heights, strict=True))
-    return RobustZ(dataset, contrast, preparation, centre, scale, floored, percentiles, highest, gap / scale)
+    return RobustZ(
+        dataset,
+        contrast,
+        preparation,
+        centre,
+        scale,
+        floored,
+        percentiles,
+        highest,
+        gap / scale,
+        int(missing.sum()),
+    )

@@ -17,10 +17,11 @@ class SortedRows:
     def __init__(self, values: Floats) -> None:
         self._ordered = np.sort(values, axis=1)
         self._rows = np.arange(len(values))
-        self._last = np.full(len(values), values.shape[1] - 1)
+        self.missing = np.zeros(len(values), np.intp)
         # NaN sorts last, so a row's last value tells whether there is anything to count.
         gappy = np.flatnonzero(np.isnan(self._ordered[:, -1]))
-        self._last[gappy] = np.maximum(self._last[gappy] - np.isnan(self._ordered[gappy]).sum(axis=1), 0)
+        self.missing[gappy] = np.isnan(self._ordered[gappy]).sum(axis=1)
+        self._last = np.maximum(values.shape[1] - 1 - self.missing, 0)
 
     def quantile(self, share: float) -> Floats:
         """R's type 7, in R's own order of operations, so that a value on a fence falls on the same side."""

@@ -7,11 +7,16 @@ from msgspec import structs
 from kaosgui.analysis.contrast import Classes, Contrast
 from kaosgui.analysis.preparation import Preparation, prepare
 from kaosgui.analysis.robust_z import RobustZ, robust_z
-from kaosgui.dataset import Samples
+from kaosgui.arrays import Ints
+from kaosgui.dataset import Dataset, Samples, find
+from kaosgui.errors import counted, some
 from kaosgui.progress import Progress, part, silent
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.normals import find_normals
 from kaosgui.workflows.session import Session
+
+_MOST_SUBTYPES = 30
+_FEW_NORMALS = 5
 
 
 def classes_in_force(samples: Samples, classes: Classes) -> Classes:
@@ -23,6 +28,16 @@ def classes_in_force(samples: Samples, classes: Classes) -> Classes:
     if normals is None:
         return classes
     return structs.replace(classes, class_column=normals.column, normals=classes.normals or normals.labels)
+
+
+def subtype_column_in_force(dataset: Dataset, criteria: Criteria) -> str:
+    """The chosen column; or one named like a subtype, the grouping, or the first with a few labels."""
+    annotation = dataset.samples.annotation
+    if criteria.call_view.subtype_column:
+        return find(criteria.call_view.subtype_column, annotation, "annotation column")
+    named = [column for column in annotation if "subtype" in column.casefold()]
+    with_few = (column for column, labels in annotation.items() if 2 < len(set(labels)) <= _MOST_SUBTYPES)
+    return named[0] if named else dataset.group_by or next(with_few, "")
 
 
 def contrast(session: Session, criteria: Criteria) -> Contrast:
@@ -60,3 +75,29 @@ def z_scores(session: Session, criteria: Criteria, progress: Progress = silent) 
         return robust_z(dataset, chosen, part(progress, 0.7, 1), prepared)
 
     return session.stage("robust z", z_key(criteria), compute, progress, keep=2)
+
+
+def contrast_notes(z: RobustZ, criteria: Criteria) -> list[str]:
+    """Who was compared, and what was done about gaps and flat features."""
+    classes = classes_in_force(z.dataset.samples, criteria.classes)
+    tumours, normals = len(z.contrast.cases), len(z.contrast.controls)
+    notes = [
+        f"{counted(tumours, 'tumour')} against {counted(normals, 'normal')} "
+        f"({classes.class_column}: {some(classes.normals)})."
+    ]
+    if normals < _FEW_NORMALS:
+        notes.append("So few normals rule out little: expect outliers that are not specific to tumours.")
+    if z.preparation:
+        notes.append(z.preparation.report)
+    elif z.missing:
+        notes.append(f"Left out of every statistic: {counted(z.missing, 'missing value')}.")
+    if flat := int(z.floored.sum()):
+        notes.append(f"Given the typical scale, as constant or nearly so: {counted(flat, 'feature')}.")
+    return notes
+
+
+def named_features(session: Session, criteria: Criteria, genes: str) -> tuple[Ints | None, list[str]]:
+    """The features of the genes that were typed, or None if none was; and notes on aliases."""
+    if not genes.strip():
+        return None, []
+    return session.cohort(criteria).features(genes, criteria.genes.exact_symbols)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kaosgui.analysis.copa.pairs import Pairs
-from kaosgui.analysis.copa.parameters import MAX_TOP
-from kaosgui.analysis.steps import Lift, Step
+from kaosgui.analysis.steps import Lift, Step, decimals_apart
+from kaosgui.errors import counted
 
 
 def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
@@ -14,10 +14,9 @@ def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
     if np.isnan(z):
         return steps
     cutoff, least = outliers.parameters.cutoff, pairs.kept.least
-    marks = outliers.marks(np.array([feature]))[0]
-    tumours, normals = (int(side.sum()) for side in np.split(marks, [len(outliers.z.contrast.cases)]))
+    tumours, normals = outliers.counts_of(feature)
     steps += [
-        Step("Robust z", f"{z:.2f}", f"above {cutoff:g}", z > cutoff),
+        Step("Robust z", f"{z:.{decimals_apart(z, cutoff)}f}", f"above {cutoff:g}", z > cutoff),
         Step(
             "Outlying normals",
             f"{normals:,}",
@@ -34,6 +33,28 @@ def explain(pairs: Pairs, feature: int, sample: int) -> list[Step]:
         ),
     ]
     if feature in pairs.kept.features:
-        partners = len(pairs.partners(np.array([feature]), MAX_TOP))
+        partners = pairs.partner_count(np.array([feature]))
         steps.append(Step("Partner genes", f"{partners:,}", "at least 1", partners > 0))
     return steps
+
+
+def why_unpaired(pairs: Pairs, feature: int) -> str:
+    """What follows the feature's name in a sentence, or "" if it has a partner."""
+    outliers, filters = pairs.outliers, pairs.filters
+    tumours, normals = outliers.counts_of(feature)
+    if not outliers.z.measured[feature]:
+        return "has no value in these samples."
+    if not tumours:
+        return f"has no tumour with z above {outliers.parameters.cutoff:g}. Lower the cutoff."
+    if normals > filters.max_normals:
+        return f"is also an outlier in {counted(normals, 'normal')}. Allow that many outlying normals."
+    if tumours < pairs.kept.least:
+        return (
+            f"has {counted(tumours, 'outlying tumour')}, and {pairs.kept.least:,} are needed. "
+            "Lower the count quantile."
+        )
+    if len(pairs.kept.features) == 1:
+        return "is the only gene that passes the filters. Lower the cutoff or the count quantile."
+    if not pairs.partner_count(np.array([feature])):
+        return "shares too many outlying tumours with every other gene. Allow more shared tumours."
+    return ""

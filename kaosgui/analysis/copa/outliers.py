@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kaosgui.analysis.copa.parameters import Cutoff
 from kaosgui.analysis.robust_z import RobustZ
-from kaosgui.arrays import Bools, Ints
+from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.progress import Progress, silent
 
 Bits = NDArray[np.uint64]  # One bit a sample of the contrast, along the last axis.
@@ -22,14 +22,21 @@ class Outliers:
     counts: Ints  # Each one's outliers, in tumours and normals together.
     quiet: int  # How many measured features have none.
 
-    def marks(self, features: Ints) -> Bools:
-        """These features x the cohort's samples: which are outliers."""
-        return self.z.read(features) > self.parameters.cutoff
+    def counts_of(self, feature: int) -> tuple[int, int]:
+        """The feature's outlying tumours and its outlying normals."""
+        marks = np.unpackbits(self.bits[self.features == feature].view(np.uint8))
+        tumours = len(self.z.contrast.cases)
+        return int(marks[:tumours].sum()), int(marks[tumours:].sum())
 
 
 def mark_outliers(z: RobustZ, parameters: Cutoff, progress: Progress = silent) -> Outliers:
+    def mark(rows: Ints, values: Floats) -> tuple[Bits]:
+        return (pack((values > parameters.cutoff) & ~z.filled(rows)),)
+
     features = np.flatnonzero(z.highest > parameters.cutoff)
-    (bits,) = z.per_block(lambda _, values: (pack(values > parameters.cutoff),), progress, features)
+    (bits,) = z.per_block(mark, progress, features)
+    marked = bits.any(axis=1)
+    features, bits = features[marked], bits[marked]
     quiet = int(np.count_nonzero(z.measured)) - len(features)
     return Outliers(z, parameters, features, bits, count_bits(bits), quiet)
 

@@ -93,7 +93,7 @@ def _quantile_rounded_up(tally: Ints, share: float) -> int:
 
 @dataclass(frozen=True, eq=False)
 class PairList:
-    """Best first. In each pair, `feature_a` has at least as many outlying tumours as `feature_b`."""
+    """Best first."""
 
     feature_a: Ints
     feature_b: Ints
@@ -142,7 +142,7 @@ class Pairs:
         )
 
     def top(self, most: int, progress: Progress = silent) -> PairList:
-        """The best pairs: by score, then by Q3 gap."""
+        """The best pairs: by score, then by Q3 gap. The gene with more outlying tumours comes first."""
         best = np.empty((2, 0), np.intp)
         if not len(self):
             return self._listed(best)
@@ -163,15 +163,22 @@ class Pairs:
         return self._listed(self._best(np.hstack(found), most))
 
     def partners(self, features: Ints, most: int) -> PairList:
-        """The best pairs that hold any of these features, such as the probes of one gene."""
-        found = [np.empty((2, 0), np.intp)]
+        """The best pairs that hold any of these features, such as a gene's probes, with that one first."""
+        best = np.empty((2, 0), np.intp)
+        for gene, others in self._partners(features):
+            best = self._best(np.hstack([best, np.stack([np.full(len(others), gene), others])]), most)
+        return self._listed(best)
+
+    def partner_count(self, features: Ints) -> int:
+        return sum(len(others) for _, others in self._partners(features))
+
+    def _partners(self, features: Ints) -> Iterator[tuple[int, Ints]]:
+        """Places among the kept genes. A pair of two of these features comes once."""
         waiting = np.ones(len(self.kept.features), bool)
-        for gene in np.flatnonzero(np.isin(self.kept.features, features)):
+        for gene in np.flatnonzero(np.isin(self.kept.features, features)).tolist():
             waiting[gene] = False
             shared = count_bits(self.kept.bits & self.kept.bits[gene])
-            others = np.flatnonzero(waiting & (shared <= self.filters.max_overlap))
-            found.append(np.stack([np.minimum(gene, others), np.maximum(gene, others)]))
-        return self._listed(self._best(np.hstack(found), most))
+            yield gene, np.flatnonzero(waiting & (shared <= self.filters.max_overlap))
 
     @cached_property
     def _gaps(self) -> Floats:

@@ -56,8 +56,8 @@ class PairView(Parameters, frozen=True):
     top: Annotated[
         int,
         Meta(
-            title="Pairs listed",
-            description="List this many of the best pairs.",
+            title="List the best",
+            description="List this many of the best pairs or genes.",
             ge=1,
             le=MAX_TOP,
             extra={"step": 50},

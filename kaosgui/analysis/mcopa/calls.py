@@ -23,6 +23,11 @@ class Tails:
     tumours: Floats
     normals: Floats
 
+    @cached_property
+    def fold(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.abs(self.tumours / self.normals)
+
 
 def measure_tails(fences: Fences, parameters: Percentiles, progress: Progress = silent) -> Tails:
     candidates = (fences.tumours > 0) & (fences.normals == 0)
@@ -65,39 +70,22 @@ class Calls:
     def features(self, sides: Sides = "both") -> Ints:
         return np.flatnonzero(_only(self.called, sides).any(axis=1))
 
-    def removed_features(self, sides: Sides = "both") -> Ints:
-        return np.flatnonzero(_only(self.removed, sides).any(axis=1))
-
     def cells(self, sides: Sides = "both", samples: Ints | None = None) -> Cells:
         """The calls one by one, in all tumours or in these."""
         cells = self._cells
         kept = _only(self.called, sides)[cells.feature, cells.side]
         return cells.take(kept if samples is None else kept & np.isin(cells.sample, samples))
 
-    def profile(self, features: Ints) -> Ints:
-        """These features x the cohort's cases, as 1, -1 and 0."""
-        distinct, place = np.unique(features, return_inverse=True)
-        cells = self._cells.take(np.isin(self._cells.feature, distinct))
-        profile = np.zeros((len(distinct), len(self.z.dataset.samples)), np.int8)
-        profile[np.searchsorted(distinct, cells.feature), cells.sample] = cells.call
-        return profile[place][:, self.z.contrast.cases]
-
     def subtype_cells(self, samples: Ints, sides: Sides = "both") -> Cells:
-        """The calls of the features that are outliers in these samples and in no other tumour."""
+        """The calls of the features that are outliers in these samples, and in no other tumour either way."""
+        elsewhere = self._cells.feature[~np.isin(self._cells.sample, samples)]
         cells = self.cells(sides)
-        elsewhere = cells.feature[~np.isin(cells.sample, samples)]
         return cells.take(~np.isin(cells.feature, elsewhere))
 
-    def subtype_features(self, samples: Ints, sides: Sides = "both") -> Ints:
-        return np.unique(self.subtype_cells(samples, sides).feature)
-
-    def sharing(self, sides: Sides = "both", samples: Ints | None = None) -> Ints:
-        """How many features are outliers in exactly 1, 2, 3 and so on of the tumours, or of these."""
-        return np.bincount(np.bincount(self.cells(sides, samples).feature))[1:]
-
-    def suppressor_candidates(self, gene_set: Ints) -> Ints:
-        """The down features among these."""
-        return np.intersect1d(self.features("down"), gene_set)
+    @cached_property
+    def stopped(self) -> "Calls":
+        """The calls that the fold rule alone stopped."""
+        return Calls(self.tails, self.parameters, self.removed, np.zeros_like(self.removed))
 
     @cached_property
     def _cells(self) -> Cells:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from kaosgui.analysis.mcopa.calls import Calls
-from kaosgui.analysis.mcopa.fences import DOWN, SIGNS, UP
-from kaosgui.analysis.steps import Lift, Step
+from kaosgui.analysis.mcopa.fences import DOWN, SIDE_NAMES, SIGNS, UP
+from kaosgui.analysis.steps import Lift, Step, decimals_apart
+from kaosgui.errors import counted
 
 
 def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
@@ -18,8 +19,9 @@ def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
     past, which = ("above", "upper") if side == UP else ("below", "lower")
     is_past = bool(SIGNS[side] * (z - fences[side]) > 0)
     normals = int(tails.fences.normals[feature, side])
+    places = decimals_apart(z, fences[side])
     steps += [
-        Step("Robust z", f"{z:.2f}", f"{past} the {which} fence, {fences[side]:.2f}", is_past),
+        Step("Robust z", f"{z:.{places}f}", f"{past} the {which} fence, {fences[side]:.{places}f}", is_past),
         Step(f"Normals {past} the fence", f"{normals:,}", "none", normals == 0),
     ]
     if fold is not None and tails.candidates[feature, side]:
@@ -36,3 +38,26 @@ def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
             )
         )
     return steps
+
+
+def outcome(calls: Calls, feature: int) -> str:
+    """What became of a feature over all tumours, to follow its name in a sentence."""
+    fences = calls.tails.fences
+    if not calls.z.measured[feature]:
+        return "has no value in these samples."
+    clauses = []
+    for side, word in enumerate(SIDE_NAMES):
+        tumours, normals = int(fences.tumours[feature, side]), int(fences.normals[feature, side])
+        if tumours:
+            clause = f"{word} in {counted(tumours, 'tumour')}"
+            if normals:
+                clause += f", but also in {counted(normals, 'normal')}"
+            elif calls.removed[feature, side]:
+                clause += ", but the fold rule removed that"
+            clauses.append(clause)
+    if clauses:
+        return f"is {'; and '.join(clauses)}."
+    return (
+        "has no tumour past a fence. The fences come from the tumours, so a change in about a quarter of "
+        "them moves the fence too."
+    )

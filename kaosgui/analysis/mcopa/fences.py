@@ -11,6 +11,7 @@ from kaosgui.progress import Progress, silent
 
 UP, DOWN = 0, 1  # The columns of every features x 2 array.
 SIGNS = np.array([1, -1], np.int8)  # Their calls in the profile.
+SIDE_NAMES = ("up", "down")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,50 @@ class Cells:
 
     def take(self, entries: np.ndarray) -> "Cells":
         return Cells(self.feature[entries], self.sample[entries], self.call[entries], self.z[entries])
+
+    def profile(self, features: Ints, samples: Ints) -> Ints:
+        """These distinct features x these distinct samples, as 1, -1 and 0."""
+        cells = self.take(np.isin(self.feature, features) & np.isin(self.sample, samples))
+        profile = np.zeros((len(features), len(samples)), np.int8)
+        profile[places(cells.feature, features), places(cells.sample, samples)] = cells.call
+        return profile
+
+    def by_feature(self) -> "Runs":
+        """A run for each feature and side. Its key is 2 x feature + side."""
+        return self._runs(2 * self.feature.astype(np.int64) + self.side)
+
+    def by_sample(self) -> "Runs":
+        """A run for each sample and side. Its key is 2 x sample + side."""
+        return self._runs(2 * self.sample.astype(np.int64) + self.side)
+
+    def sharing(self) -> Ints:
+        """How many features are outliers in exactly 1, 2, 3 and so on of the tumours, as (UP, DOWN)."""
+        keys, sizes = np.unique(2 * self.feature + self.side, return_counts=True)
+        shared = np.zeros((sizes.max(initial=0), 2), int)
+        np.add.at(shared, (sizes - 1, keys % 2), 1)
+        return shared
+
+    def _runs(self, keys: Ints) -> "Runs":
+        order = np.lexsort((-self.z * self.call, keys))
+        distinct, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
+        return Runs(self.take(order), distinct, starts, sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Calls in groups, each from its most extreme z on. The arrays have one entry a group."""
+
+    cells: Cells
+    keys: Ints
+    starts: Ints
+    sizes: Ints
+
+
+def places(wanted: Ints, among: Ints) -> Ints:
+    """Where each of `wanted` lies in `among`, which holds them all once."""
+    place = np.zeros(among.max(initial=0) + 1, np.intp)
+    place[among] = np.arange(len(among))
+    return place[wanted]
 
 
 @dataclass(frozen=True, eq=False)

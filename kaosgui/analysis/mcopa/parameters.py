@@ -58,13 +58,13 @@ class CallView(Parameters, frozen=True):
         ),
     ] = "both"
     subtype_column: Annotated[
-        str | None,
+        str,
         Meta(
             title="Subtype column",
-            description="The annotation column of subtypes. By default, the one that groups the samples.",
-            extra={"names": "column"},
+            description="The annotation column that holds the tumours' subtypes.",
+            extra={"names": "column", "unset": "Guess"},
         ),
-    ] = None
+    ] = ""
     subtype: Annotated[
         tuple[str, ...],
         Meta(
@@ -95,6 +95,24 @@ class CallView(Parameters, frozen=True):
             description="A GMT, GMX or GRP file of gene sets. By default, the GO biological processes.",
         ),
     ] = ""
+    pathway_measure: Annotated[
+        Literal["p", "fdr"],
+        Meta(
+            title="Measure",
+            description="Show each sample's p-values, or their FDR within that sample.",
+            extra={"captions": {"p": "p-value", "fdr": "FDR"}},
+        ),
+    ] = "p"
+    pathway_threshold: Annotated[
+        float,
+        Meta(
+            title="Enriched at",
+            description="List the pathways whose measure is at most this in some sample.",
+            ge=0,
+            le=1,
+            extra={"step": 0.005},
+        ),
+    ] = 0.01
     suppressor_set: Annotated[
         Literal["cell-cycle"] | tuple[str, ...],
         Meta(

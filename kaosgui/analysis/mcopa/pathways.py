@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.special import gammaln
 
 from kaosgui.analysis.fdr import benjamini_hochberg
-from kaosgui.analysis.mcopa.fences import Cells
+from kaosgui.analysis.mcopa.fences import Cells, places
 from kaosgui.arrays import Bools, Floats, Ints, Texts, factorize, texts
 from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, in_threads, silent
 
 MAX_TESTS = 30_000_000  # Pathways x samples.
+_PATHWAYS_AT_A_TIME = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,7 @@ class Pathways:
         """Sparse ones, these samples x genes."""
         gene = self.gene_of_feature[cells.feature]
         kept = (gene >= 0) & np.isin(cells.sample, samples)
-        order = np.argsort(samples)
-        row = order[np.searchsorted(samples, cells.sample[kept], sorter=order)]
-        return _ones(row, gene[kept], (len(samples), len(self.genes)))
+        return _ones(places(cells.sample[kept], samples), gene[kept], (len(samples), len(self.genes)))
 
 
 def match_pathways(sets: Mapping[str, Ints], genes: Texts, measured: Bools) -> Pathways:
@@ -64,25 +63,41 @@ def match_pathways(sets: Mapping[str, Ints], genes: Texts, measured: Bools) -> P
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """One entry a pathway. `pathways.behind(pathway, cells)` gives its genes and samples."""
+    """One entry a pathway."""
 
-    pathways: Pathways
-    cells: Cells
     outlier_genes: int
+    genes: Any  # Sparse, pathways x the background: the outlier genes of each.
+    samples: Any  # Sparse, pathways x the samples given: how many of those genes each sample has.
     overlap: Ints
-    samples: Ints  # How many have an outlier in the pathway.
+    expected: Floats
     p: Floats
     fdr: Floats
 
+    def genes_of(self, pathway: int) -> Ints:
+        return np.sort(self.genes.indices[slice(*self.genes.indptr[pathway : pathway + 2])])
 
-def pooled_enrichment(pathways: Pathways, cells: Cells) -> Pooled:
-    """Test the genes of all these calls as one list."""
-    hits = pathways.hits(cells, np.unique(cells.sample))
-    pooled = (hits.sum(axis=0) > 0).astype(np.int32)
-    overlap = pathways.members @ pooled
-    p = _upper_tails(pathways, int(pooled.sum()), overlap[None])[0]
-    samples = np.diff((pathways.members @ hits.T).tocsr().indptr)
-    return Pooled(pathways, cells, int(pooled.sum()), overlap, samples, p, benjamini_hochberg(p))
+    def samples_of(self, pathway: int) -> Ints:
+        """Those with most of the pathway's genes come first."""
+        own = slice(*self.samples.indptr[pathway : pathway + 2])
+        samples = self.samples.indices[own]
+        return samples[np.argsort(samples - self.samples.data[own].astype(np.int64) * self.samples.shape[1])]
+
+
+def pooled_enrichment(pathways: Pathways, cells: Cells, samples: Ints, progress: Progress = silent) -> Pooled:
+    """Test the genes of all these samples' calls as one list."""
+    hits = pathways.hits(cells, samples)
+    pooled = hits.sum(axis=0) > 0
+    drawn = int(pooled.sum())
+    genes = pathways.members.multiply(pooled).tocsr()
+    genes.eliminate_zeros()
+    overlap = np.diff(genes.indptr)
+    p = _upper_tails(pathways, drawn, overlap[None])[0]
+    by_gene, pieces = hits.T.tocsr(), []
+    for start in range(0, len(pathways), _PATHWAYS_AT_A_TIME):
+        progress(start / len(pathways))
+        pieces.append(genes[start : start + _PATHWAYS_AT_A_TIME] @ by_gene)
+    expected = pathways.sizes * drawn / len(pathways.genes)
+    return Pooled(drawn, genes, vstack(pieces, "csr"), overlap, expected, p, benjamini_hochberg(p))
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,9 +73,12 @@ def test_calls_and_what_is_read_from_them_follow_the_definition(seed, fold, perc
     matrix = heavy_tailed(seed, 15, 26, missing)
     calls = calls_of(z_of(two_classes(matrix, 6)), fold, *percentiles)
     expected = plain_profile(matrix, 20, fold, *percentiles)
-    np.testing.assert_array_equal(calls.profile(np.arange(15)[::-1]), expected[::-1])
+    np.testing.assert_array_equal(calls.cells().profile(np.arange(15)[::-1], np.arange(20)), expected[::-1])
     unruled = plain_profile(matrix, 20, None, *percentiles)
-    assert calls.removed_features().tolist() == np.flatnonzero((unruled != expected).any(axis=1)).tolist()
+    assert calls.stopped.features().tolist() == np.flatnonzero((unruled != expected).any(axis=1)).tolist()
+    for side, call in enumerate((1, -1)):
+        shared = np.bincount((expected == call).sum(axis=1), minlength=len(calls.cells().sharing()) + 1)
+        assert calls.cells().sharing()[:, side].tolist() == shared[1:].tolist()
     only = expected[:, :10].any(axis=1) & ~expected[:, 10:].any(axis=1)
     assert np.unique(calls.subtype_cells(np.arange(10)).feature).tolist() == np.flatnonzero(only).tolist()
     for feature, sample in enumerate(np.nanargmax(np.abs(plain_z(matrix)[:, :20]), axis=1)):
@@ -89,7 +92,7 @@ def test_a_filled_cell_is_never_called():
     dataset = two_classes(matrix, 5)
     calls = calls_of(z_of(dataset, preparation=prepare(dataset, np.arange(20))), None)
     assert calls.z.read(np.array([0]))[0, 0] > 20
-    assert calls.profile(np.arange(12))[:, 0].tolist() == [0] + [1] * 11
+    assert calls.cells().profile(np.arange(12), np.array([0]))[:, 0].tolist() == [0] + [1] * 11
     assert explain(calls, 0, 0)[-1].found == "filled in"
 
 
@@ -128,10 +131,12 @@ def test_enrichment_equals_fishers_test_by_gene(seed):
             table[1][1] = len(background - drawn - inside)
             yield fisher_exact(table, alternative="greater").pvalue
 
-    pooled = pooled_enrichment(pathways, cells)
+    pooled = pooled_enrichment(pathways, cells, np.arange(12))
     np.testing.assert_allclose(pooled.p, list(fisher(cells.feature)), rtol=1e-9)
     np.testing.assert_allclose(pooled.fdr, false_discovery_control(pooled.p))
-    assert pooled.samples.tolist() == [len(set(pathways.behind(at, cells).sample)) for at in range(3)]
+    assert np.diff(pooled.samples.indptr).tolist() == [
+        len(set(pathways.behind(at, cells).sample)) for at in range(3)
+    ]
     each = sample_enrichment(pathways, cells, np.array([7, 2]))
     for column, sample in enumerate([7, 2]):
         np.testing.assert_allclose(each.p[:, column], list(fisher(cells.feature[cells.sample == sample])))

@@ -1,0 +1,105 @@
+"""Pathways in each sample: the mCOPA paper's Figure 4."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from kaosgui.analysis.mcopa.pathways import PerSample
+from kaosgui.analysis.robust_z import RobustZ
+from kaosgui.arrays import Ints, texts
+from kaosgui.errors import counted
+from kaosgui.figures.colors import PALETTE
+from kaosgui.figures.contrast import source
+from kaosgui.figures.spec import Axis, Bars, Categories, Figure, HeatMap, Panel, Rule
+from kaosgui.table import Coded, Table
+
+_COLOR = PALETTE[6]
+_SMALLEST = 1e-300
+_ROWS_DRAWN = 12
+
+
+def sample_pathways_figure(
+    z: RobustZ, tested: PerSample, ranked: Ints, chosen: int, measure: str, threshold: float
+) -> Figure:
+    """Bars for `ranked[chosen]`, over a heat map of it and its neighbours.
+
+    A click picks a "cell" of `ranked` x the samples.
+    """
+    row = chosen % _ROWS_DRAWN
+    first = chosen - row
+    pathways = ranked[first : first + _ROWS_DRAWN]
+    names, titles = z.dataset.samples.names[tested.samples], tested.pathways.names[pathways]
+    chances = (tested.fdr if measure == "fdr" else tested.p)[pathways]
+    heights, line = (np.abs(np.log10(np.maximum(each, _SMALLEST))) for each in (chances, threshold))
+    word = "FDR" if measure == "fdr" else "p"
+    enriched = chances[row] <= threshold
+
+    def describe(key: int) -> str:
+        at, column = divmod(key, len(names))
+        cell = ranked[at], column
+        return (
+            f"{tested.pathways.names[ranked[at]]}\n{names[column]}: {tested.overlap[cell]:,} of its "
+            f"{counted(int(tested.outlier_genes[column]), 'outlier gene')}\n"
+            f"p = {tested.p[cell]:.2g}, FDR = {tested.fdr[cell]:.2g}"
+        )
+
+    def numbers() -> Table:
+        at, column = np.divmod(np.arange(chances.size), len(names))
+        measures = {"overlap": tested.overlap, "p": tested.p, "fdr": tested.fdr}
+        return Table(
+            {"pathway": Coded(titles, at), "sample": Coded(names, column)}
+            | {name: matrix[pathways].ravel() for name, matrix in measures.items()}
+        )
+
+    across = Axis(categories=Categories(names), link="tumours", zoom=True)
+    columns = np.arange(len(names))
+    color = Coded(texts(["muted", _COLOR]), enriched.astype(int))
+    bars = Panel(
+        [
+            Bars(
+                columns.astype(float),
+                heights[row],
+                color=color,
+                keys=chosen * len(names) + columns,
+                hover=describe,
+            ),
+            Rule(float(line)),
+        ],
+        across,
+        Axis(f"−log10 {word}"),
+    )
+    limits = 0, max(2 * float(line), 2)
+    cells = Panel(
+        [
+            HeatMap(
+                heights,
+                ("faint", _COLOR, "ink"),
+                limits,
+                f"−log10 {word}",
+                "cell",
+                describe,
+                first_key=first * len(names),
+            )
+        ],
+        across,
+        Axis(categories=Categories(titles, strong=row)),
+    )
+    figure = Figure(
+        [replace(bars, x=replace(across, hidden=True)), replace(cells, row=1)],
+        title=f"{titles[row]}: {word} ≤ {threshold:g} in {int(enriched.sum()):,} "
+        f"of {counted(len(names), 'tumour')}",
+        caption=f"{source(z)} Each tumour's outlier genes are tested against the genes measured (one-sided "
+        f"hypergeometric test). Bars show the pathway of the title; "
+        f"the dashed line is {word} = {threshold:g}.",
+        heights=(1, 2.8),
+        gap=0.6,
+        data=numbers,
+    )
+    alone = partial(replace, figure, heights=(1,))
+    variants: dict[str, Callable[[], Figure]] = {
+        "Bars alone": partial(alone, panels=[bars]),
+        "Heat map alone": partial(alone, panels=[cells]),
+    }
+    return replace(figure, variants=variants)

@@ -1,0 +1,95 @@
+"""Gene pairs: COPA's mutually exclusive pairs, its gene ranking and its permutation test."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import ClassVar
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from kaosgui.analysis.robust_z import PERCENTILES
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.listing_page import Page
+from kaosgui.gui.common.listing_workspace import ListingWorkspace
+from kaosgui.gui.common.table_model import Heading
+from kaosgui.workflows.contrast import z_key
+from kaosgui.workflows.copa_listings import best_pairs, gene_ranking, score_significance
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+
+_PAIRING = ("cutoff", "max_normals", "count_quantile", "max_overlap")
+
+_PAIRS = {
+    "gene_a": Heading("Gene A"),
+    "gene_b": Heading("Gene B"),
+    "score": Heading("Score", "The two genes' outlying tumours, added up."),
+    "outliers_a": Heading("Tumours in A", "Tumours whose robust z in gene A is above the cutoff."),
+    "outliers_b": Heading("Tumours in B", "Tumours whose robust z in gene B is above the cutoff."),
+    "shared": Heading("In both", "Tumours that are outliers in both genes."),
+    "q3_gap": Heading("Q3 gap", "The tumours' Q3 of z minus the normals', over both genes. It breaks ties."),
+    "feature_a": Heading("Feature A"),
+    "feature_b": Heading("Feature B"),
+}
+_RANKING = {
+    "rank": Heading("Rank", "By the chosen percentile."),
+    "gene": Heading("Gene"),
+    **{f"z_{at}": Heading(f"z at {at}th", f"The {at}th percentile of robust z.") for at in PERCENTILES},
+    **{f"rank_{at}": Heading(f"Rank at {at}th") for at in PERCENTILES},
+    "feature": Heading("Feature"),
+}
+_SCORES = {
+    "score": Heading("Score"),
+    "pairs": Heading("Pairs", "Pairs with exactly this score."),
+    "or_more": Heading("Or more", "Pairs with this score or more. The next columns are about these."),
+    "expected": Heading("By chance", "Their mean number when the class labels are shuffled.", ",.2f"),
+    "p": Heading("p", "How often shuffled labels give as many such pairs.", ".3g"),
+    "fdr": Heading("FDR", "The share of these pairs that chance would give.", ".3g"),
+}
+
+
+class PairsWorkspace(ListingWorkspace):
+    working = "Running COPA"
+    sections: ClassVar[Mapping[str, Sequence[str]]] = {
+        "Show": ("partners_of", "gene", "percentile", "top"),
+        "Permutation test": ("permutations", "seed"),
+        "Compare": ("class_column", "normals", "tumours", "sample_filter"),
+        "Pairs": _PAIRING,
+        "Values": ("transform", "fill_missing"),
+    }
+    pages: ClassVar[Mapping[str, Page]] = {
+        "Pairs": Page(best_pairs, _PAIRS, own_criteria=("partners_of", "top", *_PAIRING), split=(1, 3)),
+        "Gene ranking": Page(gene_ranking, _RANKING, own_criteria=("gene", "percentile", "top")),
+        "Significance": Page(
+            score_significance,
+            _SCORES,
+            own_criteria=("permutations", "seed", *_PAIRING),
+            split=(4, 5),
+            side_by_side=True,
+        ),
+    }
+
+    def tools(self) -> list[QWidget]:
+        self._partners = named(
+            QPushButton("Partners of this gene"), "Partners of this gene", "List the selected gene's pairs."
+        )
+        self._partners.clicked.connect(self._list_partners)
+        self._partners.hide()
+        return [self._partners]
+
+    def costly_part(self, criteria: Criteria) -> Hashable:
+        # Shuffles that a moved filter has made useless must stop at once.
+        return None if self.page_name == "Significance" else z_key(criteria)
+
+    def show_result(self, result: Listing) -> None:
+        super().show_result(result)
+        self._partners.setVisible(self.page_name == "Gene ranking" and len(result.table) > 0)
+
+    def show_nothing(self, message: str, offer: Offer | None = None) -> None:
+        super().show_nothing(message, offer)
+        self._partners.hide()
+
+    def _list_partners(self) -> None:
+        row = self.table().current_row
+        if self.result and row is not None:
+            gene = self.result.table.columns["gene"][row]
+            self.open_page("Pairs")
+            self.state.change(partners_of=gene)

@@ -1,0 +1,81 @@
+"""Up and down: mCOPA's outliers by gene, by tumour and by pathway."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import ClassVar
+
+from kaosgui.gui.common.controls.base import Control
+from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.listing_page import Page
+from kaosgui.gui.common.listing_workspace import ListingWorkspace
+from kaosgui.gui.updown.pages import PAGES
+from kaosgui.gui.updown.pathway_control import PathwayControl
+from kaosgui.workflows.contrast import z_key
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.mcopa_scope import CallListing
+
+
+class UpDownWorkspace(ListingWorkspace):
+    working = "Running mCOPA"
+    sections: ClassVar[Mapping[str, Sequence[str]]] = {
+        "Show": (
+            "calls",
+            "gene",
+            "columns",
+            "pathway_file",
+            "pathway_measure",
+            "pathway_threshold",
+            "suppressor_set",
+        ),
+        "In these tumours": ("subtype_column", "subtype", "in_samples", "exclusive"),
+        "Compare": ("class_column", "normals", "tumours", "sample_filter"),
+        "Calling": ("min_fold", "upper_percentile", "lower_percentile", "transform", "fill_missing"),
+    }
+    own_controls: ClassVar[Mapping[str, type[Control]]] = {"pathway_file": PathwayControl}
+    pages: ClassVar[Mapping[str, Page]] = PAGES
+
+    def costly_part(self, criteria: Criteria) -> Hashable:
+        return z_key(criteria)
+
+    def show_result(self, result: Listing) -> None:
+        assert isinstance(result, CallListing)
+        super().show_result(result)
+        self._caption_fold_rule("off" if result.removed is None else f"removed {result.removed:,}")
+        self._offer_next_step(result)
+
+    def show_nothing(self, message: str, offer: Offer | None = None) -> None:
+        super().show_nothing(message, offer)
+        self._caption_fold_rule("")
+
+    def _caption_fold_rule(self, outcome: str) -> None:
+        self.tabs.setTabText(list(PAGES).index("Fold rule"), f"Fold rule {outcome}".strip())
+
+    def _offer_next_step(self, result: Listing) -> None:
+        page = self.page_name if len(result.table) else ""
+        if page == "Fold rule":
+            self.notice.say(
+                "Only the fold rule keeps these from being called. It favours outliers in over a tenth of "
+                "the tumours, and drops most rarer ones.",
+                ("Call them too", self._switch_rule_off),
+            )
+        elif page == "Gaps" and self.state.criteria.gaps.fill_missing:
+            self.notice.say(f"{result.summary}. Filled values are never called or stored.")
+        elif page == "Gaps":
+            self.notice.say(f"{result.summary}.", ("Fill them", lambda: self.state.change(fill_missing=True)))
+        elif page == "Samples":
+            self.notice.say(
+                "Each tumour has its own list of outliers.", ("List the selected one's", self._list_sample)
+            )
+        else:
+            self.notice.say("")
+
+    def _switch_rule_off(self) -> None:
+        self.open_page("Genes")
+        self.state.change(min_fold=None)
+
+    def _list_sample(self) -> None:
+        row = self.table().current_row
+        if self.result and row is not None:
+            sample = self.result.table.columns["sample"][row]
+            self.open_page("Calls")
+            self.state.change(in_samples=sample, subtype=(), gene="", exclusive=False)

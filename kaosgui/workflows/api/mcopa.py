@@ -1,0 +1,22 @@
+"""mCOPA: features that are up or down in some tumours and no normal."""
+
+from typing import TYPE_CHECKING, Any
+
+from kaosgui.dataset import find
+from kaosgui.workflows.api.frames import listed
+from kaosgui.workflows.mcopa_views import VIEWS
+from kaosgui.workflows.request import DatasetLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def mcopa(dataset: DatasetLike, view: str = "calls", **options: Any) -> "pd.DataFrame":
+    """One view of the calls, in all tumours or in a `subtype=` or `in_samples=`.
+
+    The views are calls, features, removed, samples, profile, sharing, pathways, sample-pathways,
+    suppressors and preparation.
+    """
+    if options.get("pathway_file"):
+        options["pathway_file"] = str(options["pathway_file"])
+    return listed(VIEWS[find(view, VIEWS, "view")].lister, dataset, options)
