@@ -1,11 +1,13 @@
 """`kaos import`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from kaosgui.cli.common import Runner, progress_line, report
 from kaosgui.errors import KaosError
-from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, flag
+from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, Option, flag
 from kaosgui.workflows.datasets import opened
 from kaosgui.workflows.importing import import_dataset
 
@@ -18,7 +20,25 @@ def import_command(parser: ArgumentParser) -> Runner:
     )
     parser.add_argument("--name", required=True, help="what to call the dataset")
     parser.add_argument("--replace", action="store_true", help="replace a dataset of that name")
-    for option in OPTIONS:
+    add_import_options(parser)
+
+    def run(arguments: Namespace) -> None:
+        options = import_options(arguments)
+        with (
+            asking_by_flag(),
+            opened(arguments.db, create=True) as database,
+            progress_line("Importing") as progress,
+        ):
+            dataset = import_dataset(
+                database, arguments.matrix, arguments.name, options, progress, arguments.replace
+            )
+        report([dataset.report, f"Stored as '{dataset.name}'."])
+
+    return run
+
+
+def add_import_options(parser: _ActionsContainer, options: Sequence[Option] = OPTIONS) -> None:
+    for option in options:
         parser.add_argument(
             flag(option.name),
             type=option.kind,
@@ -27,15 +47,15 @@ def import_command(parser: ArgumentParser) -> Runner:
             help=option.help[0].lower() + option.help[1:].removesuffix("."),
         )
 
-    def run(arguments: Namespace) -> None:
-        options = ImportOptions(**{option.name: getattr(arguments, option.name) for option in OPTIONS})
-        try:
-            with opened(arguments.db, create=True) as database, progress_line("Importing") as progress:
-                dataset = import_dataset(
-                    database, arguments.matrix, arguments.name, options, progress, arguments.replace
-                )
-        except OpenQuestion as question:
-            raise KaosError(question.naming(flag(question.option))) from None
-        report([dataset.report, f"Stored as '{dataset.name}'."])
 
-    return run
+def import_options(arguments: Namespace, options: Sequence[Option] = OPTIONS) -> ImportOptions:
+    return ImportOptions(**{option.name: getattr(arguments, option.name) for option in options})
+
+
+@contextmanager
+def asking_by_flag() -> Iterator[None]:
+    """An open question about a file names the flag that answers it."""
+    try:
+        yield
+    except OpenQuestion as question:
+        raise KaosError(question.naming(flag(question.option))) from None

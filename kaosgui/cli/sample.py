@@ -9,7 +9,6 @@ from kaosgui.cli.criteria_flags import add_criteria
 from kaosgui.cli.importing import add_import_options, asking_by_flag, import_options
 from kaosgui.cli.listing import add_listing_output, run_lister
 from kaosgui.errors import KaosError
-from kaosgui.formats.reading import read_dataset
 from kaosgui.workflows.criteria import in_sections
 from kaosgui.workflows.new_samples import READING_OPTIONS, new_outliers
 from kaosgui.workflows.sample import sample_outliers, sample_quality
@@ -37,6 +36,8 @@ def sample_command(parser: ArgumentParser) -> Runner:
             if name in options and view != own_view:
                 raise KaosError(f"{flag} needs --new." if own_view == "new" else f"--{view} takes no {flag}.")
         if options.new:
+            from kaosgui.formats.reading import read_dataset
+
             with asking_by_flag(), progress_line("Reading") as progress:
                 new = read_dataset(options.new, import_options(options, READING_OPTIONS), progress)
             run_lister(partial(new_outliers, new=new), options)

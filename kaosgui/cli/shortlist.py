@@ -58,7 +58,9 @@ def report_command(parser: ArgumentParser) -> Runner:
     parser.add_argument("--table", action="store_true", help="every row of the search, not the shortlist")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="save the report as this PDF")
     parser.add_argument("--folder", type=Path, help="save a figure a hit in this folder")
-    parser.add_argument("--format", choices=FIGURE_FORMATS, default="pdf", help="of the folder's figures")
+    parser.add_argument(
+        "--format", choices=FIGURE_FORMATS, default=FIGURE_FORMATS[0], help="of the folder's figures"
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
     add_size(parser)
 

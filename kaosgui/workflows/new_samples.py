@@ -29,12 +29,11 @@ from kaosgui.workflows.session import Session
 MAX_NEW_SAMPLES = 2_000
 # The import options that bear on new samples. They need no annotation, and take the cohort's transform.
 READING_OPTIONS = tuple(
-    option.name
-    for option in OPTIONS
-    if option.name not in ("samples", "annotation_key", "group_by", "transform")
+    option for option in OPTIONS if option.name not in ("samples", "annotation_key", "group_by", "transform")
 )
 # The check of platform and scale reads at most this many features, and samples of the cohort.
 _CHECKED_FEATURES, _CHECKED_SAMPLES = 2_000, 1_000
+_ENOUGH_FEATURES = 400
 _KINDS = {
     "none": "logarithms",
     "log2": "linear values",
@@ -160,6 +159,10 @@ def _admitted(session: Session, criteria: Criteria, new: Dataset, progress: Prog
         if (shallow := shallow & ~refused).any():
             notes.append(
                 f"Left out, with under a tenth of the median depth: {some(new.samples.names[shallow])}."
+            )
+        if len(matches) < _ENOUGH_FEATURES:
+            notes.append(
+                f"With under {_ENOUGH_FEATURES} features, another log base can pass for the cohort's."
             )
         notes.append("The check of platform and scale cannot see a batch effect that shifts single genes.")
         return _Admitted(alike, matches, np.flatnonzero(~refused & ~shallow), notes)

@@ -26,7 +26,7 @@ from kaosgui.workflows import methods
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.hits import Hit, check_count, hit_table
 
-FIGURE_FORMATS = ("pdf", "svg", "png", "tiff")
+FIGURE_FORMATS = ("svg", "pdf", "png", "tiff")  # The first is the default: it is by far the quickest.
 INDEX = "hits.tsv"  # In a folder of figures.
 _NAME_PART = 30  # Characters of a gene or a sample in a file's name, which holds only 255 bytes.
 

@@ -81,7 +81,7 @@ class FiguresDialog(QDialog):
         self.setWindowTitle("Export figures")
         self.format, self.preset = named(QComboBox(), "Format"), named(QComboBox(), "Size")
         formats = {kind: kind.upper() for kind in FIGURE_FORMATS}
-        fill(self.format, formats, settings().value("figures/format", "pdf"))
+        fill(self.format, formats, settings().value("figures/format", FIGURE_FORMATS[0]))
         fill(self.preset, dict(PRESET_TITLES), settings().value("figures/preset", DEFAULT_PRESET))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Choose folder…", QDialogButtonBox.ButtonRole.AcceptRole)

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, some
 from kaosgui.files import user_folder
 from kaosgui.formats.options import OPTIONS, ImportOptions
@@ -38,6 +39,16 @@ def import_dataset(
         return importing.import_dataset(
             database, path, name, ImportOptions(**options), replace=replace
         ).report
+
+
+def read_table(matrix: "str | Path | pd.DataFrame", **options: Any) -> Dataset:
+    """A matrix that is not to be stored."""
+    from kaosgui.formats.reading import read_dataset
+
+    with tempfile.TemporaryDirectory(dir=user_folder()) as folder:
+        if options.get("features") is not None:
+            options["features"] = _as_file(options["features"], Path(folder, "features data frame"))
+        return read_dataset(_as_file(matrix, Path(folder, "a data frame")), ImportOptions(**options))
 
 
 def _as_file(table: "str | Path | pd.DataFrame", draft: Path) -> Path:

@@ -31,6 +31,7 @@ def compare_samples(
 
     `options` also takes those of `import_dataset` that say how to read the matrix, such as `sheet`.
     """
-    reading = {name: options.pop(name) for name in new_samples.READING_OPTIONS if name in options}
+    names = [option.name for option in new_samples.READING_OPTIONS]
+    reading = {name: options.pop(name) for name in names if name in options}
     lister = partial(new_samples.new_outliers, new=read_table(matrix, **reading))
     return listed(lister, dataset, {"reference_tissue": tissue, **options} if tissue else options)

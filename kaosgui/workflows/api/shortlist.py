@@ -65,7 +65,7 @@ def save_figures(
     folder: str | Path,
     *,
     table: bool = False,
-    format: str = "pdf",
+    format: str = report.FIGURE_FORMATS[0],
     size: Size = PRESETS[DEFAULT_PRESET],
     overwrite: bool = False,
     db: DatabaseLike = None,
