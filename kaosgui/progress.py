@@ -31,6 +31,7 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 
 def in_threads(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
     """`map` on several threads. Unlike `Executor.map`, it holds only a few items at a time."""
+    _keep_freed_memory()
     with ThreadPoolExecutor(WORKERS) as pool:
         running: deque[Future[Done]] = deque()
         for item in items:
@@ -39,3 +40,11 @@ def in_threads(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back until it has seen a block this large freed (see mallopt(3)).
+
+    Faulting each block's temporaries in afresh would cost more than the work on them.
+    """
+    bytes(24 << 20)

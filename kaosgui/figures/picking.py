@@ -36,7 +36,7 @@ def _nearest(layer: Answering, frame: Frame, x: float, y: float) -> tuple[float,
         column, row = map(round, frame.value_at(x, y))
         rows, columns = layer.values.shape
         inside = frame.area.holds(x, y) and 0 <= row < rows and 0 <= column < columns
-        return 0 if inside else np.inf, row * columns + column
+        return 0 if inside else np.inf, layer.first_key + row * columns + column
     if isinstance(layer, Points):
         across, up = frame.x(layer.x) - x, frame.y(layer.y) - y
     else:

@@ -104,7 +104,7 @@ class HeatMap:
 
     With `limits`, `colors` are the stops of a scale, and a `label` adds its colour bar. Without, values
     are positions in `colors`; where cells share a pixel the highest shows, so list the background first.
-    A cell's key is row * columns + column.
+    A cell's key is first_key + row * columns + column.
     """
 
     values: Floats
@@ -113,6 +113,7 @@ class HeatMap:
     label: str = ""
     kind: str = ""
     hover: Callable[[int], str] | None = None
+    first_key: int = 0
 
 
 Layer = Bars | Points | Boxes | Line | Rule | Labels | HeatMap

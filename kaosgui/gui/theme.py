@@ -24,6 +24,7 @@ QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {{
     background: {paper}; border: 1px solid {edge}; border-radius: 4px; padding: 2px 5px; min-height: 16px;
 }}
 QAbstractSpinBox {{ padding: 1px 0 1px 3px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QPushButton {{ padding: 3px 12px; }}
 QPushButton:hover, QComboBox:hover {{ background: {hover}; }}
 QPushButton:pressed, QPushButton:checked {{ background: {selected}; }}

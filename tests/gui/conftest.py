@@ -37,7 +37,12 @@ def start_window(qtbot):
         settle(qtbot)
         return window
 
-    yield start
-    for window in windows:
+    def forget(window):
+        windows.remove(window)
         window.close()
         window.deleteLater()
+
+    start.forget = forget
+    yield start
+    for window in windows.copy():
+        forget(window)

@@ -25,6 +25,7 @@ class Page:
     lister: Lister
     headings: Mapping[str, Heading] = field(default_factory=dict)  # These columns come first, in this order.
     hidden: Sequence[str] = ()  # Columns that only files and copies hold.
+    other_numbers: str = ".2f"  # The format of columns without a heading.
     own_criteria: Sequence[str] = ()  # Their controls show only on the pages that name them.
     split: tuple[int, int] = (2, 3)  # The room of the table and of the figure.
     side_by_side: bool = False
@@ -87,7 +88,7 @@ class PageView(QWidget):
         columns, known = listing.table.columns, self.page.headings
         hidden = {*self.page.hidden, *listing.hidden}
         names = [name for name in {**known, **columns} if name in columns and name not in hidden]
-        return {name: known.get(name, Heading(name)) for name in names}
+        return {name: known.get(name, Heading(name, number_format=self.page.other_numbers)) for name in names}
 
     def _choose(self, row: int) -> None:
         if self.listing and self.listing.keys is not None:

@@ -10,17 +10,69 @@ An analysis takes a dataset's name or a session, criteria by name, and `db`, `cr
 """
 
 from kaosgui.errors import KaosError
+from kaosgui.workflows.api.comparison import compare_methods, simulate
+from kaosgui.workflows.api.copa import copa_pairs, copa_ranking, copa_scores
 from kaosgui.workflows.api.datasets import export_annotation, export_matrix, list_datasets, open_session
+from kaosgui.workflows.api.editing import (
+    copy_dataset,
+    delete_dataset,
+    download_dataset,
+    edit_dataset,
+    import_report,
+    import_sql,
+    rename_dataset,
+)
+from kaosgui.workflows.api.explain import evidence, explain
+from kaosgui.workflows.api.importing import import_dataset
+from kaosgui.workflows.api.mcopa import mcopa
 from kaosgui.workflows.api.outliers import figure, search
+from kaosgui.workflows.api.sample import compare_samples, sample_outliers, sample_quality
+from kaosgui.workflows.api.shortlist import save_figures, save_report, shortlist, star, unstar
+from kaosgui.workflows.api.subtypes import (
+    cluster_features,
+    cluster_samples,
+    score_subtypes,
+    score_subtypes_across,
+)
 from kaosgui.workflows.figure_size import figure_size
+from kaosgui.workflows.subtypes.scores import Study
 
 __all__ = [
     "KaosError",
+    "Study",
+    "cluster_features",
+    "cluster_samples",
+    "compare_methods",
+    "compare_samples",
+    "copa_pairs",
+    "copa_ranking",
+    "copa_scores",
+    "copy_dataset",
+    "delete_dataset",
+    "download_dataset",
+    "edit_dataset",
+    "evidence",
+    "explain",
     "export_annotation",
     "export_matrix",
     "figure",
     "figure_size",
+    "import_dataset",
+    "import_report",
+    "import_sql",
     "list_datasets",
+    "mcopa",
     "open_session",
+    "rename_dataset",
+    "sample_outliers",
+    "sample_quality",
+    "save_figures",
+    "save_report",
+    "score_subtypes",
+    "score_subtypes_across",
     "search",
+    "shortlist",
+    "simulate",
+    "star",
+    "unstar",
 ]
