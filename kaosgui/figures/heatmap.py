@@ -1,12 +1,12 @@
 """Drawing a heat map and its colour bar."""
 
 import math
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kaosgui.arrays import Floats
 from kaosgui.figures.canvas import LINE_HEIGHT, SMALL, STROKE, Box, Canvas, Frame, corners
 from kaosgui.figures.colors import Theme, channels
 from kaosgui.figures.ranges import round_ticks
@@ -14,12 +14,14 @@ from kaosgui.figures.spec import HeatMap, Panel, Range
 from kaosgui.figures.text import shortened
 
 Pixels = NDArray[np.uint8]
+Shades = NDArray[np.uint8]  # 0 for a missing cell, or else 1 + a place in the scale.
 
 _SHADES = 255
+_BATCH_CELLS = 1 << 16  # Few enough to stay in the processor's cache.
 _BAR_GAP, _BAR_WIDTH, _BAR_HEIGHT = 0.9, 0.8, 10  # In ems.
 
-# Each map as it was last coloured, so that a pan only crops.
-_colored: WeakKeyDictionary[HeatMap, tuple[tuple[Theme, int, int], Pixels]] = WeakKeyDictionary()
+# By a block's height and width: each map's own cells, and its blocks as last drawn, which a pan only crops.
+_shaded: WeakKeyDictionary[HeatMap, dict[tuple[int, int], Shades]] = WeakKeyDictionary()
 
 
 def draw_heat_map(canvas: Canvas, layer: HeatMap, frame: Frame) -> None:
@@ -28,11 +30,9 @@ def draw_heat_map(canvas: Canvas, layer: HeatMap, frame: Frame) -> None:
     rows, columns = layer.values.shape
     tall, top, bottom = _blocks(frame.y_range, rows, frame.area.height / canvas.grain)
     wide, left, right = _blocks(frame.x_range, columns, frame.area.width / canvas.grain)
-    key = (canvas.theme, tall, wide)
-    known = _colored.get(layer)
-    if known is None or known[0] != key:
-        known = _colored[layer] = key, _color(layer, *key)
-    pixels = known[1][top:bottom, left:right]
+    missing = channels(canvas.theme.resolve("muted", 0.45))
+    colors = np.vstack([missing, _scale(layer, canvas.theme)]).astype(np.uint8)
+    pixels = colors.take(_block_shades(layer, tall, wide)[top:bottom, left:right], axis=0)
     x0, x1 = frame.x(left * wide - 0.5), frame.x(right * wide - 0.5)
     y0, y1 = frame.y(top * tall - 0.5), frame.y(bottom * tall - 0.5)
     if pixels.size:
@@ -47,25 +47,36 @@ def _blocks(span: Range, cells: int, pixels: float) -> tuple[int, int, int]:
     return size, max(0, int((low + 0.5) // size)), max(0, math.ceil(min(high + 0.5, cells) / size))
 
 
-def _color(layer: HeatMap, theme: Theme, tall: int, wide: int) -> Pixels:
-    values = layer.values
-    if layer.limits is None:
-        shades = _merged(np.fmax, values, tall, wide)
-    else:
-        low, high = layer.limits
-        present = ~np.isnan(values)
-        sums = _merged(np.add, np.where(present, np.clip(values, low, high), 0), tall, wide)
-        with np.errstate(invalid="ignore"):
-            means = sums / _merged(np.add, present.astype(np.float32), tall, wide)
-        shades = np.rint((means - low) / (high - low or 1) * (_SHADES - 1))
-    table = np.vstack([_scale(layer, theme), channels(theme.resolve("muted", 0.45))]).astype(np.uint8)
-    return table.take(np.where(np.isnan(shades), -1, shades).astype(np.intp), axis=0)
+def _block_shades(layer: HeatMap, tall: int, wide: int) -> Shades:
+    known = _shaded.get(layer) or {(1, 1): _cell_shades(layer)}
+    cells = known[1, 1]
+    if (tall, wide) not in known:
+        if layer.limits is None:
+            blocks = _merged(np.maximum, cells, tall, wide)
+        else:
+            present = np.maximum(_merged(np.add, cells > 0, tall, wide), 1)
+            blocks = (_merged(np.add, cells, tall, wide) + present // 2) // present
+        known = {(1, 1): cells, (tall, wide): blocks.astype(np.uint8)}
+    _shaded[layer] = known
+    return known[tall, wide]
 
 
-def _merged(combine: np.ufunc, values: NDArray[np.floating], tall: int, wide: int) -> Floats:
+def _cell_shades(layer: HeatMap) -> Shades:
+    low, high = layer.limits or (0, _SHADES - 1)
+    shades = np.empty(layer.values.shape, np.uint8)
+    step = max(1, _BATCH_CELLS // shades.shape[1])
+    for start in range(0, len(shades), step):
+        scaled = np.clip(layer.values[start : start + step], low, high).astype(float, copy=False) - low
+        scaled *= (_SHADES - 1) / (high - low or 1)
+        scaled += 1.5
+        shades[start : start + step] = np.fmax(scaled, 0, out=scaled)
+    return shades
+
+
+def _merged(combine: np.ufunc, values: NDArray[Any], tall: int, wide: int) -> NDArray[np.uint32]:
     """Each block's cells combined into one. Strided passes are much quicker here than reduceat."""
     for size in (tall, wide):
-        merged = values[::size].astype(float)
+        merged = values[::size].astype(np.uint32)
         for offset in range(1, size):
             part = values[offset::size]
             combine(merged[: len(part)], part, out=merged[: len(part)])

@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from kaosgui.analysis.subtypes.points import Points
+from kaosgui.analysis.subtypes.points import Points, euclidean
 from kaosgui.analysis.subtypes.shrinking import Cloud, partition, shrink
-from kaosgui.arrays import Ints
+from kaosgui.arrays import Floats, Ints
 from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, part, silent
 
@@ -40,11 +40,11 @@ def clues(points: Points, indexes: Sequence[Index], progress: Progress = silent)
             f"{MAX_WORK // size**2:,} features. Select fewer, or cluster by k-means or PAM."
         )
     start = max(1, (size + 10) // 20)
-    cloud = Cloud.of(points.values)
+    cloud, distances = Cloud.of(points.values), euclidean(points.values, part(progress, 0, 0))
     rounds = list(_scan(cloud, range(start, size - 1, max(start, 5)), part(progress, 0, 0.7)))
     share = 0.3 / len(indexes)
     return [
-        _choose(points, index, cloud, rounds, part(progress, 0.7 + at * share, 0.7 + (at + 1) * share))
+        _choose(distances, index, cloud, rounds, part(progress, 0.7 + at * share, 0.7 + (at + 1) * share))
         for at, index in enumerate(indexes)
     ]
 
@@ -59,15 +59,15 @@ def _scan(cloud: Cloud, sizes: range, progress: Progress) -> Iterator[Round]:
             return
 
 
-def _choose(points: Points, index: Index, cloud: Cloud, rounds: list[Round], progress: Progress) -> Ints:
+def _choose(distances: Floats, index: Index, cloud: Cloud, rounds: list[Round], progress: Progress) -> Ints:
     score_of = _calinski_harabasz if index == "ch" else _silhouette
-    size = len(points.values)
+    size = len(distances)
     best, best_score = rounds[0], -np.inf
     if best.count == 1:
         return best.clusters
     best_cloud = displaced = cloud
     for latest in rounds:
-        score = score_of(points, latest.clusters) if latest.count > 1 else np.nan
+        score = score_of(distances, latest.clusters) if latest.count > 1 else np.nan
         if score > best_score:
             best, best_score, displaced = latest, score, best_cloud
         if score >= best_score:
@@ -86,14 +86,14 @@ def _choose(points: Points, index: Index, cloud: Cloud, rounds: list[Round], pro
         rescans.append(_scan(best_cloud, sizes, part(progress, 0.5, 1)))
     for rescan in rescans:
         for latest in rescan:
-            if latest.count > 1 and (score := score_of(points, latest.clusters)) > best_score:
+            if latest.count > 1 and (score := score_of(distances, latest.clusters)) > best_score:
                 best, best_score = latest, score
     return best.clusters if best.count < size else np.zeros(size, np.int32)
 
 
-def _calinski_harabasz(points: Points, clusters: Ints) -> float:
+def _calinski_harabasz(distances: Floats, clusters: Ints) -> float:
     sizes = np.bincount(clusters)
-    squared = points.distances**2
+    squared = distances**2
     # Squares about a mean are half the mean of the squared distances between its points.
     within = ((squared * (clusters[:, None] == clusters)).sum(axis=1) / (2 * sizes[clusters])).sum()
     between = squared.sum() / (2 * len(clusters)) - within
@@ -102,14 +102,14 @@ def _calinski_harabasz(points: Points, clusters: Ints) -> float:
     return between / (len(sizes) - 1) / (within / (len(clusters) - len(sizes))) if within else np.inf
 
 
-def _silhouette(points: Points, clusters: Ints) -> float:
+def _silhouette(distances: Floats, clusters: Ints) -> float:
     """Unlike scikit-learn's, it scores a lone point 1."""
     sizes = np.bincount(clusters)
     own = clusters[:, None] == np.arange(len(sizes))
     # Numbered by first appearance, one partition gives one score to the last bit, however it was walked.
     order = np.argsort(own.argmax(axis=0))
     own, sizes = own[:, order], sizes[order]
-    totals = points.distances @ own
+    totals = distances @ own
     company = own @ sizes - 1
     inside = totals[own] / np.maximum(company, 1)
     outside = np.where(own, np.inf, totals / sizes).min(axis=1)

@@ -5,10 +5,10 @@ import numpy as np
 from kaosgui.analysis.subtypes.clues import clues
 from kaosgui.analysis.subtypes.hierarchical import dendrogram
 from kaosgui.analysis.subtypes.parameters import USUAL_CLUSTERS, Method, Partitioning
-from kaosgui.analysis.subtypes.points import Points
+from kaosgui.analysis.subtypes.points import BATCH, Points, euclidean
 from kaosgui.arrays import Floats, Ints
 from kaosgui.errors import KaosError, counted
-from kaosgui.progress import Progress, silent
+from kaosgui.progress import Progress, part, silent
 
 KMEANS_STARTS = 20
 
@@ -44,10 +44,10 @@ def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
     from sklearn.cluster import k_means
 
     random = np.random.RandomState(seed)
-    squared = points.distances**2
+    squared = euclidean(points.values, part(progress, 0, 0.1)) ** 2
     starts = []
     for start in range(KMEANS_STARTS):
-        progress(start / KMEANS_STARTS)
+        progress(0.1 + 0.9 * start / KMEANS_STARTS)
         _, clusters, _ = k_means(points.values, count, n_init=1, tol=0, random_state=random)
         starts.append(_move_singly(squared, clusters, count))
     return min(starts, key=lambda start: start[0])[1]
@@ -79,15 +79,26 @@ def _pam(points: Points, count: int, progress: Progress) -> Ints:
     """FastPAM1 makes the same swaps as classic PAM. One swap a call leaves room to cancel."""
     import kmedoids
 
-    best = kmedoids.pam_build(points.distances, count)
-    swaps = 0
+    distances = euclidean(points.values, part(progress, 0, 0.2))
+    medoids, loss, swaps = _build(distances, count, part(progress, 0.2, 0.6)), np.inf, 0
     while True:
-        progress(swaps / (swaps + count))
-        swapped = kmedoids.fastpam1(points.distances, best.medoids.copy(), max_iter=1)
-        if not swapped.n_swap or swapped.loss >= best.loss:
-            return best.labels.astype(np.intp)
-        best = swapped
-        swaps += 1
+        progress(0.6 + 0.4 * swaps / (swaps + count))
+        swapped = kmedoids.fastpam1(distances, medoids, max_iter=1)
+        if not swapped.n_swap or swapped.loss >= loss:
+            return swapped.labels.astype(np.intp)
+        medoids, loss, swaps = swapped.medoids, swapped.loss, swaps + 1
+
+
+def _build(distances: Floats, count: int, progress: Progress) -> Ints:
+    """PAM's start: add the medoid that helps most, one at a time. kmedoids' own would freeze the window."""
+    nearest = np.full(len(distances), np.inf)
+    medoids = np.empty(count, np.intp)
+    for at in range(count):
+        progress(at / count)
+        batches = (distances[start : start + BATCH] for start in range(0, len(distances), BATCH))
+        medoids[at] = np.concatenate([np.minimum(batch, nearest).sum(axis=1) for batch in batches]).argmin()
+        nearest = np.minimum(nearest, distances[medoids[at]])
+    return medoids
 
 
 def _by_size(clusters: Ints) -> Ints:

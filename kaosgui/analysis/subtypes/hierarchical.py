@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kaosgui.analysis.subtypes.points import BATCH
 from kaosgui.arrays import Floats, Ints
 from kaosgui.progress import Progress, silent
-
-BATCH = 256
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """Samples as points in the space of the selected features."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from kaosgui.progress import Progress, silent
 MIN_SAMPLES = 4
 MAX_SAMPLES = 5000
 MAX_VALUES = 25_000_000
+BATCH = 256  # Rows to a matrix product, which cannot be cancelled.
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +20,6 @@ class Points:
     features: Ints
     samples: Ints
     values: Floats  # Samples x features, with nothing missing.
-
-    @cached_property
-    def distances(self) -> Floats:
-        return euclidean(self.values)
 
 
 def read_points(
@@ -51,10 +47,16 @@ def check_samples(count: int) -> None:
         )
 
 
-def euclidean(values: Floats) -> Floats:
-    """The distance between every two rows, by one matrix product."""
+def euclidean(values: Floats, progress: Progress = silent) -> Floats:
+    """The distance between every two rows, by matrix products. Both halves agree to the last bit."""
     shifted = values - values[0]  # Small numbers lose less in the subtraction below.
-    squared = shifted @ shifted.T
+    squared = np.empty((len(values), len(values)))
+    for start in range(0, len(values), BATCH):
+        progress(start / len(values))
+        batch, end = shifted[start : start + BATCH], start + BATCH
+        squared[start:end, start:end] = batch @ batch.T
+        squared[start:end, end:] = batch @ shifted[end:].T
+        squared[end:, start:end] = squared[start:end, end:].T
     lengths = squared.diagonal().copy()
     squared *= -2
     for row, length in zip(squared, lengths, strict=True):

@@ -13,7 +13,7 @@ from kaosgui.analysis.subtypes import clues
 from kaosgui.analysis.subtypes.clustering import cluster
 from kaosgui.analysis.subtypes.hierarchical import dendrogram
 from kaosgui.analysis.subtypes.parameters import Partitioning
-from kaosgui.analysis.subtypes.points import Points
+from kaosgui.analysis.subtypes.points import Points, euclidean
 from kaosgui.errors import KaosError
 from kaosgui.progress import Cancelled
 from tests.support import shared
@@ -66,8 +66,8 @@ def test_can_be_cancelled(method):
 @given(seeds)
 def test_clues_indexes_are_scikit_learns(seed):
     values, clusters = noise(seed, 20, 4), np.random.default_rng(seed).permutation(20) % 3
-    assert clues._silhouette(points(values), clusters) == pytest.approx(silhouette_score(values, clusters))
-    ours = clues._calinski_harabasz(points(values), clusters)
+    assert clues._silhouette(euclidean(values), clusters) == pytest.approx(silhouette_score(values, clusters))
+    ours = clues._calinski_harabasz(euclidean(values), clusters)
     assert ours == pytest.approx(calinski_harabasz_score(values, clusters))
 
 
@@ -111,6 +111,13 @@ def test_pam_is_build_and_then_the_best_swap(seed, count):
     found = cluster(points(values), "pam", Partitioning(clusters=count))
     ours = sum(apart[np.ix_(found == own, found == own)].sum(axis=0).min() for own in set(found))
     assert ours == pytest.approx(loss(medoids))
+
+
+def test_distances_are_scipys_across_batches_and_far_from_the_origin():
+    values = noise(0, 600, 5) + 1e6
+    ours = euclidean(values)
+    np.testing.assert_allclose(ours, cdist(values, values), atol=1e-9)
+    assert np.array_equal(ours, ours.T)
 
 
 @pytest.mark.parametrize("rows", [2, 17, 300])
