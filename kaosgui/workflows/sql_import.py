@@ -46,7 +46,7 @@ def import_sql(
 
     check_name(database, name, replace)
     # A mistyped column is found before the slow count.
-    waited(lambda: foreign.check_columns(source, list(filter(None, columns))), lambda: progress(0))
+    waited(lambda: foreign.check_columns(source, columns[: 4 if columns.tissue else 3]), lambda: progress(0))
     total = waited(lambda: foreign.count(source), lambda: progress(0))
     reading, reached = part(progress, 0, 0.85), 0.0
 

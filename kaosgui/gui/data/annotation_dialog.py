@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from kaosgui.dataset import Dataset
-from kaosgui.errors import KaosError, counted
+from kaosgui.errors import KaosError, counted, some
 from kaosgui.formats.options import Decisions, ImportOptions
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.data.fields import choice_box
@@ -38,7 +38,7 @@ class AnnotationDialog(TaskDialog):
         self._read(None)
 
     def can_act(self) -> bool:
-        return self._draft is not None
+        return self._column.count() > 0
 
     def act(self) -> None:
         self.accept()
@@ -62,6 +62,10 @@ class AnnotationDialog(TaskDialog):
         fill(self._column, {name: name for name in columns}, next(iter(columns), None))
         self._show_column()
         self.refresh_action()
+        if draft and not columns:
+            self.say("The dataset already has all that is in this file.")
+        elif draft and (lost := editing.overwritten_columns(self._dataset, draft)):
+            self.say(f"This changes labels that are stored in {some(map(repr, lost))}.")
 
     def _show_column(self) -> None:
         labels = self._draft.samples.annotation.get(self._column.currentData(), ()) if self._draft else ()

@@ -11,7 +11,7 @@ from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, styled_label
 from kaosgui.gui.common.settings import settings
-from kaosgui.gui.data.fields import FileField, choice_box, form
+from kaosgui.gui.data.fields import FileField, choice_box, form, heading
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
 from kaosgui.progress import Progress
 from kaosgui.store.address import MYSQL_PORT, Server, parse
@@ -20,7 +20,7 @@ from kaosgui.store.passwords import forget_password, known_password, remember_pa
 from kaosgui.workflows.waiting import waited
 
 _TLS = {
-    "auto": "Automatic: encrypt unless the server is this computer",
+    "auto": "Encrypt, except within this computer",
     "required": "Encrypt",
     "verify": "Encrypt, and check the server's certificate",
     "off": "Do not encrypt",
@@ -49,12 +49,12 @@ class ConnectDialog(TaskDialog):
         self._socket = named(QLineEdit(placeholderText="Only for a server on this computer"), "Socket")
         layout = form(self.body)
         layout.addRow(styled_label("hint", purpose, wrap=True))
-        layout.addRow(styled_label("heading", "Server"))
+        layout.addRow(heading("Server"))
         layout.addRow("Host", row(self._host, QLabel("Port"), self._port))
         for field in (self._database, self._user, self._password):
             layout.addRow(field.accessibleName(), field)
         layout.addRow("", self._remember)
-        layout.addRow(styled_label("heading", "Only if your administrator says so"))
+        layout.addRow(heading("Only if your administrator says so"))
         layout.addRow("TLS", self._tls)
         for option, title in _CERTIFICATES.items():
             layout.addRow(title, self._files[option])
@@ -64,7 +64,7 @@ class ConnectDialog(TaskDialog):
         with suppress(KaosError):
             if isinstance(last := parse(str(settings().value(self._memory, "")))[0], Server):
                 self._show(last)
-        self.setMinimumWidth(34 * self.fontMetrics().height())
+        self.fit(37, 34)
 
     def _show(self, server: Server) -> None:
         self._host.setText(server.host)
@@ -94,7 +94,11 @@ class ConnectDialog(TaskDialog):
     def _test(self) -> None:
         password = self._password.text()
         if server := self._server():
-            self.run("Connecting", lambda progress: _tried(server, password, progress), self._outcome.setText)
+            self.run("Connecting", lambda progress: _tried(server, password, progress), self._show_outcome)
+
+    def _show_outcome(self, outcome: str) -> None:
+        self._outcome.setText(outcome)
+        self.make_room()
 
     def act(self) -> None:
         typed, remember = self._password.text(), self._remember.isChecked()

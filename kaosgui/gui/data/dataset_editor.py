@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted
@@ -14,6 +14,7 @@ from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, styled_label
 from kaosgui.gui.data.annotation_dialog import AnnotationDialog
 from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, choice_box
+from kaosgui.gui.data.findings import NoteList
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
 from kaosgui.gui.data.task_dialog import button, row
 from kaosgui.workflows import editing
@@ -29,7 +30,7 @@ class DatasetEditor(QWidget):
     def __init__(self, read_only: bool) -> None:
         super().__init__()
         self._read_only = read_only
-        self._column = ""
+        self._name = self._column = ""
         self._labels: list[str] = []
         self._samples: list[str] = []
         self._transform = choice_box("Default transform")
@@ -44,8 +45,7 @@ class DatasetEditor(QWidget):
         self.tabs.tabBar().setAccessibleName("Parts of the dataset")
         self.tabs.addTab(self._labels_page(), "Labels")
         self.tabs.addTab(self._samples_page(), "Samples")
-        self._report = named(QPlainTextEdit(readOnly=True), "Import report")
-        self._report.setFrameStyle(0)
+        self._report = named(NoteList(), "Import report")
         self.tabs.addTab(self._report, "Import report")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -92,8 +92,8 @@ class DatasetEditor(QWidget):
         return page
 
     def open(self, dataset: Dataset) -> None:
-        if not hasattr(self, "draft") or dataset.name != self.draft.name:
-            self._column = ""
+        if dataset.name != self._name:
+            self._name, self._column = dataset.name, ""
         self.draft = dataset
         self._label_view.clearSelection()
         self._sample_view.clearSelection()
@@ -120,7 +120,7 @@ class DatasetEditor(QWidget):
         self._labels = sorted(sizes, key=lambda label: (not label, label.casefold()))
         counts = [f"{sizes[label]:,}" for label in self._labels]
         self._label_model.show({"Label": self._labels, "Samples": counts}, 0, locked=self._read_only)
-        self._report.setPlainText(draft.report or "This dataset has no import report.")
+        self._report.show_notes(draft.report.splitlines() or ["This dataset has no import report."])
         self._show_samples()
 
     def _show_samples(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from kaosgui.dataset import Dataset
@@ -65,6 +66,7 @@ class DatasetsDialog(TaskDialog):
         self._details.setEnabled(False)
         self._undo.hide()
         self.fit(60, 38)
+        self._list.setFocus()
         self._load(name)
 
     @property
@@ -78,6 +80,11 @@ class DatasetsDialog(TaskDialog):
     def act(self) -> None:
         draft = self.editor.draft
         self._change("Saving", lambda: editing.save(self._database, draft).name, "Saved.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The Enter that ends the typing of a label must not also save."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
 
     def reject(self) -> None:
         if self._may_leave():

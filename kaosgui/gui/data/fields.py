@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.labels import named, tool_button
+from kaosgui.gui.common.labels import named, styled_label, tool_button
 from kaosgui.gui.data.task_dialog import button, row
 from kaosgui.workflows.criteria import declared
 
@@ -20,6 +20,12 @@ def form(parent: QWidget | None = None) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     return layout
+
+
+def heading(text: str) -> QLabel:
+    label = styled_label("heading", text)
+    label.setIndent(0)
+    return label
 
 
 def choice_box(name: str, tip: str = "") -> QComboBox:
@@ -39,11 +45,11 @@ class FileField(QWidget):
         super().__init__()
         self.path: Path | None = None
         self._name = name
-        self._shown = named(QLineEdit(readOnly=True, placeholderText=empty), name, tip)
-        self._clear = tool_button("close", f"Remove {name.lower()}")
+        self._shown = named(QLineEdit(readOnly=True, placeholderText=empty), name)
+        self._clear = tool_button("close", f"Remove the {name}")
         self._clear.clicked.connect(lambda: self._take(None))
-        choose = named(button("Choose…", self._choose), f"Choose {name.lower()}", tip)
-        self.setLayout(layout := row(self._shown, self._clear, choose))
+        self._button = named(button("Choose…", self._choose), f"Choose the {name}", tip)
+        self.setLayout(layout := row(self._shown, self._clear, self._button))
         layout.setSpacing(3)
         self.show_path(None)
 
@@ -51,7 +57,9 @@ class FileField(QWidget):
         self.path = path
         self._shown.setText(path.name if path else "")
         self._shown.setCursorPosition(0)
+        self._shown.setToolTip(dialogs.plain_tip(str(path or "")))
         self._clear.setVisible(path is not None)
+        self._button.setVisible(path is None)
 
     def _choose(self) -> None:
         if path := dialogs.choose_file(self, self._name):

@@ -1,6 +1,7 @@
 """What an import has found, before anything is stored: the groups and their sizes, and its notes."""
 
-from collections.abc import Iterable, Mapping
+import html
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -8,9 +9,9 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QGridLayout,
     QHeaderView,
-    QPlainTextEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QTextEdit,
     QWidget,
 )
 
@@ -36,6 +37,19 @@ class _Bars(QStyledItemDelegate):
         super().paint(painter, option, index)
 
 
+class NoteList(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True)
+        self.setFrameStyle(0)
+        self.document().setIndentWidth(18)
+
+    def show_notes(self, notes: Sequence[str]) -> None:
+        items = (
+            f"<li style='margin: 4px 0; white-space: pre-wrap'>{html.escape(note)}</li>" for note in notes
+        )
+        self.setHtml(f"<ul>{''.join(items)}</ul>")
+
+
 class Findings(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -47,8 +61,7 @@ class Findings(QWidget):
         self._header.hide()
         groups.setItemDelegateForColumn(0, bars := _Bars(groups))
         self._bars = bars
-        self._notes = named(QPlainTextEdit(readOnly=True), "Notes")
-        self._notes.setFrameStyle(0)
+        self._notes = named(NoteList(), "Notes")
         heading = ElidedLabel("headline")
         heading.setText("Notes")
         layout = QGridLayout(self)
@@ -59,11 +72,12 @@ class Findings(QWidget):
             layout.addWidget(view, 1, column)
             layout.setColumnStretch(column, 2 + column)
 
-    def show_findings(self, headline: str, group_sizes: Mapping[str, int], notes: Iterable[str]) -> None:
+    def show_findings(self, headline: str, group_sizes: Mapping[str, int], notes: Sequence[str]) -> None:
         self._matched.setText(headline)
         sizes = self._bars.sizes = list(group_sizes.values())
         self._bars.largest = max(sizes, default=1)
         self._model.show({"Group": list(group_sizes), "Samples": [f"{size:,}" for size in sizes]}, None)
         self._header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._header.resizeSection(1, self.fontMetrics().horizontalAdvance("100,000") + 16)
-        self._notes.setPlainText("\n".join(f"• {note}" for note in notes))
+        self._notes.show_notes(notes)
+        self.setVisible(bool(headline or notes))

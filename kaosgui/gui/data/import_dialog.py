@@ -67,7 +67,7 @@ class ImportDialog(TaskDialog):
         self._again = button("Guess again", self._guess_again, "Forget your choices, but keep the files.")
         self._lay_out()
         self.setAcceptDrops(True)
-        self.fit(78, 43)
+        self.fit(84, 46)
         self._show_file(name)
         if len(paths) == 1:
             self._look()
@@ -87,7 +87,7 @@ class ImportDialog(TaskDialog):
         left.addWidget(self._prompt)
         left.addWidget(self._table, 3)
         left.addWidget(self._findings, 2)
-        self._form.setFixedWidth(22 * self.fontMetrics().height())
+        self._form.setFixedWidth(24 * self.fontMetrics().height())
         right = QVBoxLayout()
         right.addWidget(self._form)
         right.addLayout(row(None, self._again))
@@ -173,12 +173,12 @@ class ImportDialog(TaskDialog):
         self._summary.setText(_summary(found))
         if found.questions:
             self._prompt.ask(found.questions[0])
-            self._findings.show_findings("Groups", {}, self._notes)
+            self._findings.show_findings("", {}, [])
         else:
             has_no_values = found.problem and found.header and "value" not in found.roles
             self._prompt.tell(found.problem, self._as_annotation() if has_no_values else ())
             one_group = {"All samples": found.samples} if found.is_ready else {}
-            notes = [*found.notes, *self._notes]
+            notes = [*_notes(found), *self._notes]
             self._findings.show_findings(_headline(found), found.group_sizes or one_group, notes)
         self._is_ready = found.is_ready
         self.status.setText("Nothing is stored until you press Import." if found.is_ready else "")
@@ -241,10 +241,14 @@ def _summary(found: Preview) -> str:
 
 
 def _headline(found: Preview) -> str:
-    groups = len(found.group_sizes.keys() - {""})
-    sizes = counted(groups, "group") if groups else "one group"
-    if not found.is_ready:
-        return found.matched_text or "Groups"
-    if found.matched_text:
-        return f"{found.matched_text}, {sizes}"
-    return f"{'' if found.has_all_samples else 'The first '}{counted(found.samples, 'sample')}, {sizes}"
+    read = f"{'' if found.has_all_samples else 'The first '}{counted(found.samples, 'sample')}"
+    return found.matched_text or (read if found.samples else "")
+
+
+def _notes(found: Preview) -> list[str]:
+    notes = list(found.notes)
+    if found.is_ready and not found.group_sizes and found.matched is None:
+        notes.append("To judge each sample within its own tissue, add a samples file that names the tissues.")
+    if found.is_ready and found.features is None:
+        notes.append("These counts and guesses are from the start of the file. The import reads all of it.")
+    return notes

@@ -21,7 +21,7 @@ def plain_view(name: str, model: QAbstractTableModel) -> QTableView:
     model.setParent(view)
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
-    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     # A header that follows the selection takes seconds over a long table.
     view.horizontalHeader().setSelectionModel(QItemSelectionModel(model, view))
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -134,7 +134,7 @@ class DataActions(QObject):
     def _connect(self) -> None:
         from kaosgui.gui.data.connect_dialog import ConnectDialog
 
-        purpose = "A database that your lab shares. KAOS keeps its datasets there, in tables named kaosgui_…"
+        purpose = "A database that your lab shares. KAOS adds its own tables, and touches no others."
         dialog = ConnectDialog(self._window, purpose)
         dialog.chosen.connect(self._state.open_database)
         dialog.show()

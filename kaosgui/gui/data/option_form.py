@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 from kaosgui.formats.options import OPTIONS, ImportOptions, Option
 from kaosgui.formats.preview import Preview
 from kaosgui.gui.common.controls.base import fill
-from kaosgui.gui.common.labels import named, styled_label
-from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, FileField, choice_box, form
+from kaosgui.gui.common.labels import named
+from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, FileField, choice_box, form, heading
 
 # An option that is not listed here goes under the last heading.
 _SECTIONS = {
@@ -51,8 +51,8 @@ class OptionForm(QWidget):
         placed = {option for names in _SECTIONS.values() for option in names}
         others = [option for option in options if option not in placed]
         for title, names in {**_SECTIONS, _OTHERS: others}.items():
-            self._layout.addRow(heading := styled_label("heading", title))
-            self._headings[heading] = list(names)
+            self._layout.addRow(label := heading(title))
+            self._headings[label] = list(names)
             for option in map(options.__getitem__, names):
                 self._editors[option.name] = self._editor(option)
                 self._layout.addRow(option.title, self._editors[option.name])
@@ -61,7 +61,7 @@ class OptionForm(QWidget):
     def _editor(self, option: Option) -> QWidget:
         choose = partial(self.chosen.emit, option.name)
         if option.kind is Path:
-            file = FileField(option.title, option.help, "Optional")
+            file = FileField(option.title, option.help, "Optional; drop it here")
             file.edited.connect(lambda: choose(file.path))
             return file
         if option.kind is int:
@@ -70,7 +70,7 @@ class OptionForm(QWidget):
             number.valueChanged.connect(lambda: choose(number.value()))
             return named(number, option.title, option.help)
         if option.name == "label_columns":
-            text = QLineEdit(placeholderText="Not expression: a, b")
+            text = QLineEdit(placeholderText="Any that are not expression")
             text.editingFinished.connect(lambda: choose(text.text().strip() or None))
             return named(text, option.title, option.help)
         box = choice_box(option.title, option.help)
@@ -103,5 +103,5 @@ class OptionForm(QWidget):
         shown = applying | {name for name, editor in self._editors.items() if isinstance(editor, FileField)}
         for option, editor in self._editors.items():
             self._layout.setRowVisible(editor, option in shown)
-        for heading, names in self._headings.items():
-            self._layout.setRowVisible(heading, not shown.isdisjoint(names))
+        for label, names in self._headings.items():
+            self._layout.setRowVisible(label, not shown.isdisjoint(names))

@@ -38,7 +38,7 @@ class PublicDialog(TaskDialog):
             )
         self._view.selectionModel().selectionChanged.connect(self._cohort_picked)
         self._view.doubleClicked.connect(self.act)
-        self._accession = named(QLineEdit(placeholderText="GSE14520"), "GEO accession")
+        self._accession = named(QLineEdit(placeholderText="Its accession, such as GSE14520"), "GEO accession")
         self._accession.textEdited.connect(self._accession_typed)
         self._platform = choice_box("Platform")
         self._address = ""

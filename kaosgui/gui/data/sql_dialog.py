@@ -19,7 +19,7 @@ from kaosgui.workflows.sql_import import SqlColumns, guess_columns, import_sql
 from kaosgui.workflows.waiting import waited
 
 _SHOWN_ROWS = 30
-_PURPOSE = "For a table with a row for each gene and sample, as the original KAOS has. It is only read."
+_PURPOSE = "Choose a table or a query with one expression value in each row. The database is only read."
 
 
 class SqlDialog(TaskDialog):

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from kaosgui.errors import KaosError
 from kaosgui.gui.common.jobs import Job
@@ -25,6 +27,7 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
     """None stands for the space that is left."""
     layout = QHBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(8)
     for widget in widgets:
         if widget is None:
             layout.addStretch()
@@ -81,6 +84,28 @@ class TaskDialog(QDialog):
     def say(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
+        self.make_room()
+
+    def make_room(self) -> None:
+        """Qt does not grow a window for text that wraps."""
+        layout = self.layout()
+        assert layout
+        layout.activate()
+        self.resize(self.width(), max(self.height(), layout.minimumHeightForWidth(self.width())))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The foot was made before the body, but the Tab key must reach it last."""
+        for at in range(self.foot.count()):
+            if (item := self.foot.itemAt(at)) and isinstance(each := item.widget(), QPushButton):
+                self.setTabOrder(self._last_tab_stop(), each)
+        super().showEvent(event)
+
+    def _last_tab_stop(self) -> QWidget:
+        widget = self.previousInFocusChain()
+        while widget and not widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            widget = widget.previousInFocusChain()
+        assert widget
+        return widget
 
     def refresh_action(self) -> None:
         self.action.setEnabled(not self._job.running and self.can_act())
@@ -97,7 +122,7 @@ class TaskDialog(QDialog):
 
         def end(then: Callable[[], object]) -> None:
             self._idle()
-            if focus is not None:
+            if focus is not None and isValid(focus):
                 focus.setFocus()
             then()
             if self._is_leaving and self.isVisible():

@@ -1,8 +1,10 @@
 """Look after stored datasets, and fill a database from SQL or from public sources."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from kaosgui.errors import KaosError
 from kaosgui.formats.options import ImportOptions
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.transforms import Transform
@@ -18,6 +20,9 @@ def import_report(name: str, db: DatabaseLike = None) -> str:
 
 def edit_dataset(name: str, db: DatabaseLike = None, **edits: Any) -> str:
     """Make all the edits or none, and say what changed. They are the fields of `editing.Edits`."""
+    known = [edit.name for edit in fields(editing.Edits)]
+    if unknown := sorted(edits.keys() - known):
+        raise KaosError(f"There is no edit '{unknown[0]}'. The edits are: {', '.join(known)}.")
     with opened(db) as database:
         return editing.edit(database, name, editing.Edits(**edits))
 
