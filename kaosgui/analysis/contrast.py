@@ -69,7 +69,7 @@ class Contrast:
         if not classes.normals:
             raise KaosError(
                 f"This method compares tumours with normals, and no label in '{classes.class_column}' looks "
-                f"like a normal. Set Normals (--normal) to the labels of the controls: {some(known, 12)}."
+                f"like a normal. Set 'Normals' to the labels of the controls: {some(known, 12)}."
             )
 
         def labelled(wanted: tuple[str, ...]) -> Bools:
@@ -99,12 +99,12 @@ class Contrast:
 
 def _no_normals(samples: Samples) -> str:
     advice = (
-        "Any samples can be the controls: set Class column (--class-column) to one of "
-        f"{some(samples.annotation, 8)}, and Normals (--normal) to their labels."
+        "Any samples can be the controls: set 'Class column' to one of "
+        f"{some(samples.annotation, 8)}, and 'Normals' to their labels."
         if samples.annotation
         else "It has no sample annotation: add a column that labels the tumours and the normals."
     )
     return (
         f"This method compares tumours with normals, and this dataset names no normals. {advice} "
-        "The Outliers search (kaos search) needs no normals."
+        "The search for outliers needs no normals."
     )

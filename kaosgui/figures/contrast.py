@@ -10,12 +10,13 @@ from kaosgui.arrays import Bools, Floats, Ints, texts
 from kaosgui.dataset import Features
 from kaosgui.errors import counted
 from kaosgui.figures.colors import Color
-from kaosgui.figures.spec import Axis, Bars, Categories, Layer, LegendEntry, Panel
+from kaosgui.figures.spec import Axis, Bars, Categories, Layer, LegendEntry, Line, Panel
 from kaosgui.table import Coded, Column
 
 NORMAL, TUMOUR = "muted", "#e69f00"
 CLASS_LEGEND = (LegendEntry("Normal", NORMAL), LegendEntry("Tumour", TUMOUR))
 Z_DEFINED = "Robust z is (x − median) / (1.4826 × MAD) over tumours and normals."
+_MOST_EDGES = 80
 
 
 def feature_label(features: Features, feature: int) -> str:
@@ -28,6 +29,14 @@ def source(z: RobustZ) -> str:
         f"{counted(len(z.contrast.cases), 'tumour')} and {counted(len(z.contrast.controls), 'normal')} of "
         f"{z.dataset.name}{' (synthetic data)' * z.dataset.synthetic}."
     )
+
+
+def cell_edges(rows: int, columns: int) -> Line:
+    """Gaps that let the cells of a small heat map be counted. A large one gets none."""
+    small = max(rows * 2, columns) <= _MOST_EDGES
+    across, down = (np.repeat(np.arange(1, count * small) - 0.5, 3) for count in (columns, rows))
+    x = np.r_[across, np.resize([-0.5, columns - 0.5, np.nan], len(down))]
+    return Line(x, np.r_[np.resize([-0.5, rows - 0.5, np.nan], len(across)), down], "paper")
 
 
 class FeatureValues:

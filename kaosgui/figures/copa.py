@@ -10,7 +10,15 @@ from kaosgui.analysis.robust_z import Percentile, RobustZ
 from kaosgui.arrays import Floats, Ints, texts
 from kaosgui.errors import counted
 from kaosgui.figures.colors import PALETTE, Color
-from kaosgui.figures.contrast import CLASS_LEGEND, NORMAL, TUMOUR, Z_DEFINED, FeatureValues, source
+from kaosgui.figures.contrast import (
+    CLASS_LEGEND,
+    NORMAL,
+    TUMOUR,
+    Z_DEFINED,
+    FeatureValues,
+    cell_edges,
+    source,
+)
 from kaosgui.figures.spec import (
     Axis,
     Bars,
@@ -54,7 +62,7 @@ class _Pair:
 
     def scatter(self) -> Panel:
         x, y = (gene.z for gene in self.genes)
-        kind = self.is_tumour + self.outlying[0] + 2 * self.outlying[1].astype(int)
+        kind = self.is_tumour + np.array([1, 2]) @ self.outlying
         colors = texts([NORMAL, TUMOUR, *_GENE_COLORS, "ink"])
         named = np.concatenate([self._farthest(side)[:_MOST_NAMES] for side in (0, 1)])
         named = np.unique(named[~np.isnan(x[named] + y[named])])
@@ -75,7 +83,6 @@ class _Pair:
         shared = self.outlying[1, first]
         columns = np.r_[first[~shared], first[shared], second[~self.outlying[0, second]]]
         cells = self.outlying[:, columns] * np.array([[1.0], [2.0]])
-        edges = np.repeat(np.arange(1, len(columns) * (len(columns) <= 100)) - 0.5, 3)
         return Panel(
             [
                 HeatMap(
@@ -83,7 +90,7 @@ class _Pair:
                     ("faint", *_GENE_COLORS),
                     hover=lambda key: self._describe(columns[key % len(columns)]),
                 ),
-                Line(edges, np.resize([-0.5, 1.5, np.nan], len(edges)), "paper"),
+                cell_edges(*cells.shape),
             ],
             x=Axis(categories=Categories(self.names[columns]), zoom=True),
             y=Axis(categories=Categories(self.titles)),

@@ -9,15 +9,16 @@ import numpy as np
 from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.mcopa.fences import DOWN, SIDE_NAMES, SIGNS, UP, Cells
 from kaosgui.analysis.robust_z import RobustZ
-from kaosgui.arrays import Floats, Ints, Texts, factorize, texts
+from kaosgui.arrays import Bools, Floats, Ints, Texts, factorize, texts
 from kaosgui.errors import counted
-from kaosgui.figures.colors import group_color
+from kaosgui.figures.colors import PALETTE, group_color
 from kaosgui.figures.contrast import (
     CLASS_LEGEND,
     NORMAL,
     TUMOUR,
     Z_DEFINED,
     FeatureValues,
+    cell_edges,
     feature_label,
     source,
 )
@@ -41,7 +42,7 @@ from kaosgui.table import Coded, Table
 _SIDE_COLORS = texts(SIDE_NAMES)  # The theme has a colour of each name.
 _SIDE_LEGEND = (LegendEntry("Up", "up"), LegendEntry("Down", "down"))
 _FENCES = "The fences are the tumours' Q3 + 1.5 × IQR and Q1 − 1.5 × IQR."
-_MOST_NAMES = 12
+_MOST_NAMES = 6
 
 
 def feature_figure(
@@ -91,7 +92,7 @@ def _fence_rules(fence: Floats) -> list[Layer]:
 
 
 def _by_subtype(
-    values: FeatureValues, past: np.ndarray, subtypes: Texts, sample: int | None, fence: Floats
+    values: FeatureValues, past: Bools, subtypes: Texts, sample: int | None, fence: Floats
 ) -> Panel:
     tumours = int(values.is_tumour.sum())
     labels, codes = factorize(subtypes[values.samples[:tumours]])
@@ -101,7 +102,7 @@ def _by_subtype(
     columns = measured[np.lexsort((values.z[measured], groups[measured]))]
     y = values.expression[columns]
     x = groups[columns] + 0.33 * swarm(y, groups[columns])
-    kind = (values.is_tumour + past[UP] + 2 * past[DOWN].astype(int))[columns]
+    kind = (values.is_tumour + np.array([1, 2]) @ past)[columns]
     colors = texts([NORMAL, TUMOUR, *SIDE_NAMES])
     filled, selected = values.filled[columns], values.samples[columns] == sample
     plain, outlying = (kind < 2) & ~filled, kind >= 2
@@ -109,7 +110,7 @@ def _by_subtype(
     named = named[np.argsort(-np.abs(values.z[columns[named]]))][:_MOST_NAMES]
     size = 1.0 if len(columns) <= 300 else 0.7
 
-    def points(shown: np.ndarray, scale: float, opacity: float) -> Points:
+    def points(shown: Bools, scale: float, opacity: float) -> Points:
         color = Coded(colors, kind[shown])
         return Points(
             x[shown],
@@ -144,7 +145,7 @@ def profile_figure(
     title: str,
     data: Callable[[], Table],
 ) -> Figure:
-    """`profile` is these features x these samples. A click picks a "cell"."""
+    """`profile` is these features x these samples, which come subtype by subtype. A click picks a "cell"."""
     dataset = z.dataset
     names = dataset.samples.names[samples]
     labels, codes = factorize(subtypes[samples])
@@ -161,7 +162,7 @@ def profile_figure(
     across = Axis(categories=Categories(names), link="tumours", zoom=True)
     genes = Axis(categories=Categories(dataset.features.genes[features]), zoom=True)
     figure = Figure(
-        [Panel([cells], across, genes)],
+        [Panel([cells, cell_edges(*profile.shape)], across, genes)],
         title=title,
         caption=f"{source(z)} A row is a feature and a column a tumour. {_FENCES}",
         legend=_SIDE_LEGEND,
@@ -170,6 +171,11 @@ def profile_figure(
     if len(labels) < 2:
         return figure
     colors = [group_color(at) if label else "faint" for at, label in enumerate(labels)]
+    if len(labels) > len(PALETTE):
+        # Colours repeat, so each run of tumours is named in place.
+        sizes = np.bincount(codes).astype(float)
+        runs = Categories(labels, np.cumsum(sizes) - sizes / 2 - 0.5, sizes, colors=colors, widths=sizes)
+        return replace(figure, panels=[replace(figure.panels[0], x=replace(across, categories=runs))])
     track = Panel(
         [HeatMap(codes[None].astype(float), colors, hover=lambda column: labels[codes[column]])],
         Axis(link="tumours", hidden=True, zoom=True),

@@ -11,7 +11,7 @@ from kaosgui.analysis.robust_z import RobustZ
 from kaosgui.arrays import Ints, texts
 from kaosgui.errors import counted
 from kaosgui.figures.colors import PALETTE
-from kaosgui.figures.contrast import source
+from kaosgui.figures.contrast import cell_edges, source
 from kaosgui.figures.spec import Axis, Bars, Categories, Figure, HeatMap, Panel, Rule
 from kaosgui.table import Coded, Table
 
@@ -70,7 +70,7 @@ def sample_pathways_figure(
         across,
         Axis(f"−log10 {word}"),
     )
-    limits = 0, max(2 * float(line), 2)
+    limits = 0, max(2 * float(line), float(heights.max()), 1)
     cells = Panel(
         [
             HeatMap(
@@ -81,7 +81,8 @@ def sample_pathways_figure(
                 "cell",
                 describe,
                 first_key=first * len(names),
-            )
+            ),
+            cell_edges(*heights.shape),
         ],
         across,
         Axis(categories=Categories(titles, strong=row)),

@@ -31,13 +31,14 @@ def classes_in_force(samples: Samples, classes: Classes) -> Classes:
 
 
 def subtype_column_in_force(dataset: Dataset, criteria: Criteria) -> str:
-    """The chosen column; or one named like a subtype, the grouping, or the first with a few labels."""
+    """The chosen column; or one named like a subtype; or else one with a few labels, the grouping first."""
     annotation = dataset.samples.annotation
     if criteria.call_view.subtype_column:
         return find(criteria.call_view.subtype_column, annotation, "annotation column")
     named = [column for column in annotation if "subtype" in column.casefold()]
-    with_few = (column for column, labels in annotation.items() if 2 < len(set(labels)) <= _MOST_SUBTYPES)
-    return named[0] if named else dataset.group_by or next(with_few, "")
+    columns = filter(None, [dataset.group_by, *annotation])
+    with_few = (column for column in columns if 2 < len(set(annotation[column])) <= _MOST_SUBTYPES)
+    return named[0] if named else next(with_few, "")
 
 
 def contrast(session: Session, criteria: Criteria) -> Contrast:

@@ -39,7 +39,7 @@ def removed_features(session: Session, criteria: Criteria, progress: Progress = 
 
 def suppressor_candidates(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     """The down features within a gene set."""
-    scope = scope_of(session, criteria.changed(calls="down"), part(progress, 0, 0.9))
+    scope = scope_of(session, criteria, part(progress, 0, 0.9))
     chosen = criteria.call_view.suppressor_set
     names = genes.cell_cycle() if isinstance(chosen, str) else chosen
     match = session.cohort(criteria).gene_index.match(names, criteria.genes.exact_symbols)
@@ -47,15 +47,18 @@ def suppressor_candidates(session: Session, criteria: Criteria, progress: Progre
         f"The dataset has {counted(len(match.rows), 'feature')} of the set's {counted(len(names), 'gene')}."
     )
     notes = [measured, *(() if isinstance(chosen, str) else match_notes(match))]
-    cells = scope.cells.take(np.isin(scope.cells.feature, match.rows))
-    why_empty = f"No gene of the set is down in {scope.where}. {measured}" if len(scope.cells) else ""
+    down = scope.in_view(scope.calls, "down")
+    cells = down.take(np.isin(down.feature, match.rows))
+    why_empty = scope.calls.why_none or f"No gene of the set is down in {scope.where}. {measured}"
     return _feature_list(scope, cells, "candidate", notes, why_empty, part(progress, 0.9, 1))
 
 
 def single_calls(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
-    """A row for each feature and tumour."""
+    """A row for each feature and tumour. The own list of named tumours starts with the most extreme."""
     scope = scope_of(session, criteria, progress)
     cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
+    if criteria.call_view.in_samples:
+        cells = cells.take(np.lexsort((-np.abs(cells.z), cells.sample)))
     features, samples, side = session.dataset.features, session.dataset.samples, cells.side
     columns: dict[str, Column] = {
         "feature": Coded(features.names, cells.feature),
@@ -105,7 +108,7 @@ def _feature_list(
     order = np.lexsort((-np.abs(extreme), -runs.sizes))
     keys, sizes = runs.keys[order], runs.sizes[order]
     feature, side = np.divmod(keys, 2)
-    tumours = []
+    tumours: list[str] = []
     for start, size in zip(runs.starts[order].tolist(), sizes.tolist(), strict=True):
         progress(len(tumours) / len(order))
         tumours.append(name_list(dataset.samples.names, runs.cells.sample[start : start + size]))
@@ -123,10 +126,16 @@ def _feature_list(
             "samples": texts(tumours),
         }
     )
-    down = int(side.sum())
+    distinct, down = len(np.unique(feature)), int(side.sum())
+    summary = f"{counted(distinct, noun)} in {scope.where}"
+    if 0 < down < len(side):
+        summary += f": {len(side) - down:,} up, {down:,} down"
+        summary += f", {len(side) - distinct:,} of them both" * (distinct < len(side))
+    elif len(side):
+        summary += f", {'all ' * (distinct > 1)}{SIDE_NAMES[side[0]]}"
     return scope.listing(
         table,
-        f"{counted(len(np.unique(feature)), noun)} in {scope.where}: {len(side) - down:,} up, {down:,} down",
+        summary,
         notes,
         why_empty=why_empty,
         figure=lambda row, _: feature_figure(scope.calls, int(feature[row]), int(side[row]), scope.subtypes),

@@ -8,7 +8,7 @@ import numpy as np
 
 from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.mcopa.fences import Cells
-from kaosgui.analysis.mcopa.parameters import CallView
+from kaosgui.analysis.mcopa.parameters import CallView, Sides
 from kaosgui.arrays import Ints, Texts, factorize, texts
 from kaosgui.dataset import Samples, find
 from kaosgui.errors import KaosError, counted, some
@@ -39,11 +39,11 @@ class Scope:
 
     @cached_property
     def cells(self) -> Cells:
-        return self._in_view(self.calls)
+        return self.in_view(self.calls, self.view.calls)
 
     @cached_property
     def removed_cells(self) -> Cells:
-        return self._in_view(self.calls.stopped)
+        return self.in_view(self.calls.stopped, self.view.calls)
 
     @property
     def is_narrowed(self) -> bool:
@@ -75,10 +75,12 @@ class Scope:
         why_empty = parts.pop("why_empty", "") or self.why_empty
         return CallListing(table, summary, notes, why_empty, hidden=hidden, removed=removed, **parts)
 
-    def _in_view(self, calls: Calls) -> Cells:
-        if self.view.exclusive:
-            return calls.subtype_cells(self.tumours, self.view.calls)
-        return calls.cells(self.view.calls, self.tumours)
+    def in_view(self, calls: Calls, sides: Sides) -> Cells:
+        return (
+            calls.subtype_cells(self.tumours, sides)
+            if self.view.exclusive
+            else calls.cells(sides, self.tumours)
+        )
 
 
 def scope_of(session: Session, criteria: Criteria, progress: Progress) -> Scope:
@@ -111,7 +113,7 @@ def _named_samples(samples: Samples, names: tuple[str, ...]) -> Ints:
 
 def _labelled(subtypes: Texts, labels: tuple[str, ...], column: str) -> Ints:
     if labels and not column:
-        raise KaosError("Choose the annotation column that holds the subtypes (--subtype-column).")
+        raise KaosError("Choose the annotation column that holds the subtypes.")
     known = sorted(set(subtypes) - {""})
     chosen = {find(label, known, f"{column} label") for label in labels}
     return np.flatnonzero([label in chosen for label in subtypes])

@@ -13,7 +13,7 @@ from kaosgui.errors import counted
 from kaosgui.figures.spec import Figure
 from kaosgui.files import explained
 from kaosgui.progress import Progress, part, silent
-from kaosgui.table import Coded, Table
+from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.contrast import z_key
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.mcopa_scope import MOST_COLUMNS_SHOWN, CallListing, Scope, name_list, scope_of
@@ -90,10 +90,10 @@ def sample_pathways(session: Session, criteria: Criteria, progress: Progress = s
     )
     chances = tested.fdr if measure == "fdr" else tested.p
     enriched, best = (chances <= threshold).sum(axis=1), chances.min(axis=1)
-    rows = np.lexsort((best, -enriched))[: np.count_nonzero(enriched)]
+    rows = np.argsort(best, kind="stable")[: np.count_nonzero(enriched)]
     names = session.dataset.samples.names[scope.tumours]
     headings = kept_apart(["pathway", "size", "enriched_in", "best", *names])
-    columns = [
+    columns: list[Column] = [
         Coded(pathways.names, rows),
         pathways.sizes[rows],
         enriched[rows],

@@ -1,9 +1,11 @@
 """Tumour and normal cohorts for tests."""
 
 import numpy as np
+import pandas as pd
 
 from kaosgui.analysis.contrast import Classes, Contrast
 from kaosgui.analysis.robust_z import robust_z
+from kaosgui.files import bundled
 from tests.support import make_dataset, real_dataset
 
 
@@ -34,3 +36,9 @@ def plain_z(matrix):
     scale = 1.4826 * np.nanmedian(np.abs(centred), axis=1, keepdims=True)
     typical = np.median(scale[scale > 0])
     return centred / np.where(scale < typical / 20, typical, scale)
+
+
+def example_tumours():
+    matrix = pd.read_csv(bundled("sample_db/tumours.tsv.gz"), sep="\t", index_col=0)
+    samples = pd.read_csv(bundled("sample_db/tumours.samples.tsv"), sep="\t")
+    return make_dataset(matrix, genes=matrix.index, samples=samples.pop("sample"), **samples)

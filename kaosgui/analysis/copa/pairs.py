@@ -147,7 +147,7 @@ class Pairs:
         if not len(self):
             return self._listed(best)
         counts, gaps = self.kept.counts, self._gaps
-        lowest = self.scores[min(np.searchsorted(np.cumsum(self.pairs), most), len(self.scores) - 1)]
+        lowest = self.scores.take(np.searchsorted(np.cumsum(self.pairs), most), mode="clip")
         gap_to_beat = -np.inf  # For a pair with the lowest score.
         found = [best]
         for rows, columns, qualifies in tiles(

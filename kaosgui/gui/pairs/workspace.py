@@ -51,12 +51,11 @@ class PairsWorkspace(ListingWorkspace):
     sections: ClassVar[Mapping[str, Sequence[str]]] = {
         "Show": ("partners_of", "gene", "percentile", "top"),
         "Permutation test": ("permutations", "seed"),
-        "Compare": ("class_column", "normals", "tumours", "sample_filter"),
+        "Compare": ("class_column", "normals", "tumours", "sample_filter", "fill_missing"),
         "Pairs": _PAIRING,
-        "Values": ("transform", "fill_missing"),
     }
     pages: ClassVar[Mapping[str, Page]] = {
-        "Pairs": Page(best_pairs, _PAIRS, own_criteria=("partners_of", "top", *_PAIRING), split=(1, 3)),
+        "Pairs": Page(best_pairs, _PAIRS, own_criteria=("partners_of", "top", *_PAIRING), split=(2, 5)),
         "Gene ranking": Page(gene_ranking, _RANKING, own_criteria=("gene", "percentile", "top")),
         "Significance": Page(
             score_significance,

@@ -65,19 +65,25 @@ _BY_SAMPLE = {
 _PREPARATION = {"action": Heading("Action"), **_NAMES, "sample": Heading("Sample"), "value": Heading("Value")}
 
 PAGES = {
-    "Genes": Page(outlier_features, _FEATURES, _PERCENTILES, ("calls", "gene")),
+    "Genes": Page(outlier_features, _FEATURES, hidden=_PERCENTILES, own_criteria=("calls", "gene")),
     "Calls": Page(single_calls, _CALLS, own_criteria=("calls", "gene", "columns")),
     "Samples": Page(tumour_lists, _SAMPLES, own_criteria=("calls", "columns")),
     "Profile": Page(outlier_profile, _NAMES, own_criteria=("calls", "gene"), split=(1, 3)),
-    "Sharing": Page(shared_outliers, _SHARING, own_criteria=("calls",), side_by_side=True),
+    "Sharing": Page(shared_outliers, _SHARING, own_criteria=("calls",), split=(1, 1), side_by_side=True),
     "Pathways": Page(pooled_pathways, _POOLED, own_criteria=("calls", "pathway_file")),
     "Pathways by sample": Page(
         sample_pathways,
         _BY_SAMPLE,
         own_criteria=("calls", "pathway_file", "pathway_measure", "pathway_threshold"),
         split=(1, 3),
+        other_numbers=".2g",
     ),
-    "Suppressors": Page(suppressor_candidates, _FEATURES, (*_PERCENTILES, "direction"), ("suppressor_set",)),
+    "Suppressors": Page(
+        suppressor_candidates,
+        _FEATURES,
+        hidden=(*_PERCENTILES, "direction"),
+        own_criteria=("suppressor_set",),
+    ),
     "Gaps": Page(preparation_report, _PREPARATION),
-    "Fold rule": Page(removed_features, _FEATURES, _PERCENTILES, ("calls", "gene")),
+    "Fold rule": Page(removed_features, _FEATURES, hidden=_PERCENTILES, own_criteria=("calls", "gene")),
 }

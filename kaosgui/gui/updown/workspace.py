@@ -3,8 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
+from PySide6.QtWidgets import QPushButton, QWidget
+
 from kaosgui.gui.common.controls.base import Control
 from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.updown.pages import PAGES
@@ -28,11 +31,17 @@ class UpDownWorkspace(ListingWorkspace):
             "suppressor_set",
         ),
         "In these tumours": ("subtype_column", "subtype", "in_samples", "exclusive"),
-        "Compare": ("class_column", "normals", "tumours", "sample_filter"),
-        "Calling": ("min_fold", "upper_percentile", "lower_percentile", "transform", "fill_missing"),
+        "Compare": ("class_column", "normals", "tumours", "sample_filter", "fill_missing"),
+        "Calling": ("min_fold", "upper_percentile", "lower_percentile"),
     }
     own_controls: ClassVar[Mapping[str, type[Control]]] = {"pathway_file": PathwayControl}
     pages: ClassVar[Mapping[str, Page]] = PAGES
+
+    def tools(self) -> list[QWidget]:
+        self._own_list = named(QPushButton("Its calls"), "Its calls", "List the selected tumour's calls.")
+        self._own_list.clicked.connect(self._list_sample)
+        self._own_list.hide()
+        return [self._own_list]
 
     def costly_part(self, criteria: Criteria) -> Hashable:
         return z_key(criteria)
@@ -46,12 +55,14 @@ class UpDownWorkspace(ListingWorkspace):
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
         super().show_nothing(message, offer)
         self._caption_fold_rule("")
+        self._own_list.hide()
 
     def _caption_fold_rule(self, outcome: str) -> None:
         self.tabs.setTabText(list(PAGES).index("Fold rule"), f"Fold rule {outcome}".strip())
 
     def _offer_next_step(self, result: Listing) -> None:
         page = self.page_name if len(result.table) else ""
+        self._own_list.setVisible(page == "Samples")
         if page == "Fold rule":
             self.notice.say(
                 "Only the fold rule keeps these from being called. It favours outliers in over a tenth of "
@@ -62,10 +73,6 @@ class UpDownWorkspace(ListingWorkspace):
             self.notice.say(f"{result.summary}. Filled values are never called or stored.")
         elif page == "Gaps":
             self.notice.say(f"{result.summary}.", ("Fill them", lambda: self.state.change(fill_missing=True)))
-        elif page == "Samples":
-            self.notice.say(
-                "Each tumour has its own list of outliers.", ("List the selected one's", self._list_sample)
-            )
         else:
             self.notice.say("")
 
