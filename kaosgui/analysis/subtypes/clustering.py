@@ -42,14 +42,17 @@ def cluster(
 
 def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
     from sklearn.cluster import k_means
+    from threadpoolctl import threadpool_limits
 
     random = np.random.RandomState(seed)
     squared = euclidean(points.values, part(progress, 0, 0.1)) ** 2
     starts = []
-    for start in range(KMEANS_STARTS):
-        progress(0.1 + 0.9 * start / KMEANS_STARTS)
-        _, clusters, _ = k_means(points.values, count, n_init=1, tol=0, random_state=random)
-        starts.append(_move_singly(squared, clusters, count))
+    # scikit-learn's threads spin while they wait for one another, which is slow whenever a core is busy.
+    with threadpool_limits(1, "openmp"):
+        for start in range(KMEANS_STARTS):
+            progress(0.1 + 0.9 * start / KMEANS_STARTS)
+            _, clusters, _ = k_means(points.values, count, n_init=1, tol=0, random_state=random)
+            starts.append(_move_singly(squared, clusters, count))
     return min(starts, key=lambda start: start[0])[1]
 
 
