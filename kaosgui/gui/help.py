@@ -9,6 +9,7 @@ from kaosgui.gui.common.labels import named
 
 PAGES = (
     "tutorial",
+    "install",
     "outliers",
     "importing",
     "public-data",
