@@ -2,8 +2,10 @@
 
     python3 packaging/bootstrap.py run [ARGUMENTS FOR kaosgui]
     python3 packaging/bootstrap.py test [ARGUMENTS FOR pytest]
+    python3 packaging/bootstrap.py bundle [ARGUMENTS FOR pyinstaller]
     python3 packaging/bootstrap.py pin [ARGUMENTS FOR uv pip compile]
 
+`bundle` builds dist/kaosgui, a folder that runs without Python.
 `pin` refreshes packaging/requirements*.txt from pyproject.toml. Add --upgrade for the newest releases.
 """
 
@@ -22,6 +24,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 RUN_PINS = ROOT / "packaging" / "requirements.txt"
 TEST_PINS = ROOT / "packaging" / "requirements-test.txt"
+BUNDLE_PINS = ROOT / "packaging" / "requirements-bundle.txt"
 
 QT_PACKAGES = """
     libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0
@@ -29,6 +32,8 @@ QT_PACKAGES = """
 """
 # The tests compare with a real MariaDB and with R, and skip what needs one that is absent.
 TEST_PACKAGES = "mariadb-server r-base-core r-cran-data.table r-cran-emoa"
+# Only Debian's own Python keeps its shared library in a package apart.
+BUNDLE_PACKAGES = "binutils" + (" libpython3-dev" if sys.base_prefix == "/usr" else "")
 
 
 def say(message: str) -> None:
@@ -122,6 +127,16 @@ def test(arguments: list[str]) -> bool:
     return not failed
 
 
+def bundle(arguments: list[str]) -> bool:
+    # PyInstaller copies Qt's system libraries and Python's own from this computer.
+    install_system_packages(QT_PACKAGES, "that the window needs")
+    install_system_packages(BUNDLE_PACKAGES, "that PyInstaller needs")
+    make_environment()
+    install(BUNDLE_PINS)
+    spec = ROOT / "packaging" / "kaosgui.spec"
+    return succeeds(PROGRAMS / "pyinstaller", "--noconfirm", *arguments, spec, folder=ROOT)
+
+
 def pin(arguments: list[str]) -> bool:
     make_environment()
     require("install uv", PYTHON, "-m", "pip", "install", "--quiet", "uv")
@@ -130,13 +145,15 @@ def pin(arguments: list[str]) -> bool:
     resolve += ["--custom-compile-command", "python3 packaging/bootstrap.py pin"]
     require("pin the tests' packages", *resolve, "--extra", "test", "-o", TEST_PINS, folder=ROOT)
     # Users get the very versions that the tests ran on.
-    return succeeds(*resolve, "--constraints", TEST_PINS, "-o", RUN_PINS, folder=ROOT)
+    resolve += ["--constraints", TEST_PINS]
+    require("pin the bundle's packages", *resolve, "--extra", "bundle", "-o", BUNDLE_PINS, folder=ROOT)
+    return succeeds(*resolve, "-o", RUN_PINS, folder=ROOT)
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"kaosgui needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    commands = {"run": run, "test": test, "pin": pin}
+    commands = {"run": run, "test": test, "bundle": bundle, "pin": pin}
     if not arguments or arguments[0] not in commands:
         print(__doc__, file=sys.stderr)
         return 2

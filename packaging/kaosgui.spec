@@ -1,0 +1,80 @@
+"""PyInstaller's recipe for one folder that holds `kaosgui` and `kaos`. `bootstrap.py bundle` runs it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+from kaosgui import __version__
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+ICON = {"win32": ROOT / "resources/icon.ico", "darwin": ROOT / "resources/icon.icns"}.get(sys.platform)
+
+# What libraries import only for features that kaosgui does not use, and the tools of the tests.
+UNUSED_MODULES = """
+    PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
+    _pytest hypothesis mypy pygments pytest rich setuptools tkinter
+""".split()
+# Parts of file names. GTK's theme would bring in all of GTK, and the rest serve embedded screens.
+UNUSED_FILES = """
+    libqgtk3 egldeviceintegrations libqeglfs libqlinuxfb libqminimal libqvkkhrdisplay libqvnc plugins/generic
+    Qt/translations PySide6/translations mpl-data/sample_data pyarrow/include pyarrow/src pyarrow/tests
+    arrow_flight arrow_python_flight pyarrow/_flight
+""".split()
+
+
+def shipped_files():
+    """Where kaosgui.files.bundled looks, as in the wheel."""
+    for folder in ("docs", "resources", "sample_db"):
+        for path in (ROOT / folder).rglob("*"):
+            if path.is_file() and path.suffix not in (".py", ".pyc"):
+                yield path, Path("kaosgui/_bundled") / path.parent.relative_to(ROOT)
+
+
+def migrations():
+    """Alembic reads them as files."""
+    for path in (ROOT / "kaosgui/store/migrations").rglob("*.py"):
+        yield path, path.parent.relative_to(ROOT)
+
+
+def used(files):
+    return [file for file in files if not any(part in Path(file[1]).as_posix() for part in UNUSED_FILES)]
+
+
+found = Analysis(
+    [str(HERE / "launch.py")],
+    pathex=[str(ROOT)],
+    # anndata asks for its own version, and zarr finds its codecs by their entry points.
+    datas=[*shipped_files(), *migrations(), *copy_metadata("anndata", recursive=True)],
+    # Commands and workspaces are imported by name. PyInstaller's hooks see to dialects and keyrings.
+    hiddenimports=[*collect_submodules("kaosgui"), "alembic.context", "alembic.op"],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    excludes=UNUSED_MODULES,
+)
+modules = PYZ(found.pure)
+programs = [
+    # On Windows the window must open no console, and the command needs one.
+    EXE(modules, found.scripts, name=name, console=console, icon=ICON and str(ICON), exclude_binaries=True)
+    for name, console in (("kaosgui", False), ("kaos", True))
+]
+folder = COLLECT(*programs, used(found.binaries), used(found.datas), name="kaosgui")
+
+if sys.platform == "linux":
+    for name in ("kaosgui.desktop", "add-to-menu.sh"):
+        shutil.copy(HERE / name, folder.name)
+    shutil.copy(ROOT / "resources/icon.png", Path(folder.name) / "kaosgui.png")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="KAOS.app",
+        icon=str(ICON),
+        version=__version__,
+        # The folder inherits `console` from kaos, which would make this an app with no Dock icon.
+        info_plist={
+            "CFBundleExecutable": "kaosgui",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+        },
+    )
