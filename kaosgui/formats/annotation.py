@@ -9,6 +9,7 @@ from kaosgui.arrays import Ints, Texts, texts
 from kaosgui.dataset import MAX_FEATURES, Samples, kept_apart
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.formats import gct, geo
+from kaosgui.formats.columns import head_of
 from kaosgui.formats.contents import Columns
 from kaosgui.formats.labels import tidied
 from kaosgui.formats.matching import Matcher
@@ -25,7 +26,7 @@ class Attached(NamedTuple):
 
 
 def attach_annotation(samples: Samples, path: Path, key: str | None = None) -> Attached:
-    """The samples with the file's columns. A column that they have changes only where the file has a label."""
+    """The samples with the file's columns. One that they have changes only where the file has a label."""
     decisions = Decisions(ImportOptions(annotation_key=key))
     annotation = merged(dict(samples.annotation), read_annotation(path, samples.names, decisions), decisions)
     return Attached(Samples(samples.names, annotation), decisions.matched or 0, tuple(decisions.notes))
@@ -49,9 +50,10 @@ def share_described(path: Path, axes: list[Texts]) -> list[float]:
     if gct.is_cls(sources_in(path)[0]):
         return [0 for _ in axes]
     shares = []
+    tables = _readings(path, np.concatenate(axes))
     for names in axes:
         matcher = Matcher(names)
-        counts = [match.count for table in _readings(path, names) for match in matcher.best(table).values()]
+        counts = [match.count for table in tables for match in matcher.best(table).values()]
         shares.append(max(counts, default=0) / max(1, len(names)))
     return shares
 
@@ -113,7 +115,10 @@ def _readings(path: Path, names: Texts) -> list[Columns]:
     """Each table in the file, with a row for each sample."""
     known = set(names) - {""}
     readings = []
-    for table in open_tables(path):
+    tables = open_tables(path)
+    if len(tables) > 1:  # The matrix itself may be one of the sheets, and it names every sample.
+        tables = [table for table in tables if head_of(table).numeric.mean() < 0.7] or tables
+    for table in tables:
         if geo.is_series(table):
             readings.append(geo.sample_columns(table, with_keys=True))
             continue

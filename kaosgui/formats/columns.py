@@ -1,6 +1,7 @@
 """What the first rows say of each column: numbers, text or nothing."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,13 +25,13 @@ class Head:
     is_text: Bools
     skipped: int = 0  # Rows under the header that describe the columns.
 
-    @property
+    @cached_property
     def numeric(self) -> Bools:
         """A stray word does not make a column text: it is reported when the column is read."""
         count = self.is_number.sum(axis=0)
         return (count > 0) & (count >= self.is_text.sum(axis=0) / 2)
 
-    @property
+    @cached_property
     def textual(self) -> Bools:
         return self.is_text.any(axis=0) & ~self.numeric
 

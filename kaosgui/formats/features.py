@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
-
 from kaosgui import genes
 from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import MAX_FEATURES, Features
@@ -51,7 +49,7 @@ def name_features(contents: Contents, decisions: Decisions) -> Features:
             # An id that is a symbol stays: the file's own spelling is what its user knows.
             is_symbol = is_named(SYMBOL, contents.id_name) or _known(ids) > 0.5
             kept = [is_symbol and name not in _NO_NAME and not is_date(name) for name in contents.ids]
-            fill(genes.symbols_for(np.where(kept, "", column)))
+            fill(["" if is_kept else _symbols_of(cell) for is_kept, cell in zip(kept, column, strict=True)])
     named = texts(symbol or name for symbol, name in zip(symbols, ids, strict=True))
     if chosen:
         decisions.note(f"Symbols are from the column '{chosen}'.")
@@ -59,8 +57,8 @@ def name_features(contents: Contents, decisions: Decisions) -> Features:
         written = [(offered[chosen][at] if chosen else "") or ids[at] for at in dates]
         repaired = sum(bool(symbols[at]) for at in dates)
         decisions.note(
-            f"{counted(len(dates), 'symbol')} look like dates, as a spreadsheet makes of MARCH1 or SEPT2: "
-            f"{some(dict.fromkeys(written))}. A second id gave the gene for {repaired:,}; the rest stay as they are."
+            f"Dates in place of {counted(len(dates), 'symbol')}, as Excel makes of MARCH1 or SEPT2: "
+            f"{some(dict.fromkeys(written))}. Repaired from a second id: {repaired:,}."
         )
     _report(named, symbols, decisions)
     return Features(ids, named, columns)
@@ -75,7 +73,7 @@ def _filled_ids(ids: Texts, columns: Columns, decisions: Decisions) -> Texts:
         other = next((column[at] for column in others if column[at] not in _NO_NAME), "")
         ids[at] = other or ids[at] or f"unnamed {at + 1}"
     if blank:
-        decisions.note(f"{counted(len(blank), 'feature')} had no name, and go by: {some(ids[blank])}.")
+        decisions.note(f"No name for {counted(len(blank), 'feature')}. Used instead: {some(ids[blank])}.")
     return ids
 
 
@@ -103,6 +101,10 @@ def _symbol(cell: str) -> str:
     return " /// ".join(dict.fromkeys(symbol for symbol in symbols if symbol not in _NO_NAME))
 
 
+def _symbols_of(gene_ids: str) -> str:
+    return " /// ".join(filter(None, genes.symbols_for(gene_ids.split("///"))))
+
+
 def _from_ids(ids: Texts, contents: Contents, has_features_file: bool) -> list[str]:
     """The symbols that the ids hold or stand for."""
     symbols, coded = [], []
@@ -125,7 +127,7 @@ def _from_ids(ids: Texts, contents: Contents, has_features_file: bool) -> list[s
 def _are_entrez(ids: Texts, id_name: str) -> bool:
     """Probes and rows are numbered too, and most small numbers are some gene's id."""
     if is_named(GENE_ID, id_name):
-        return True
+        return len(ids) < 4 or ids[:9].tolist() != [str(at + 1) for at in range(len(ids[:9]))]
     looked_at = [name for name in ids[:: len(ids) // _LOOKED_AT + 1] if not name.startswith("AFFX")]
     numbers = [name.removesuffix("_at") for name in looked_at]
     if not numbers or not all(number.isdecimal() and len(number) < 12 for number in numbers):
@@ -174,12 +176,12 @@ def _from_file(path: Path, ids: Texts, decisions: Decisions) -> Columns:
 
 def _report(named: Texts, symbols: list[str], decisions: Decisions) -> None:
     if any(symbols) and not all(symbols) and _known(named[[not symbol for symbol in symbols]]) < 0.5:
-        decisions.note(f"{counted(symbols.count(''), 'feature')} have no symbol, and go by their id.")
+        decisions.note(f"No symbol for {counted(symbols.count(''), 'feature')}: the id stands in.")
     elif not any(symbols) and _known(named) < 0.1:
         decisions.note(
             "The ids are not human gene symbols, so gene sets need a features file that gives them."
         )
     if repeated := [gene for gene, times in Counter(named.tolist()).items() if times > 1]:
         decisions.note(
-            f"{counted(len(repeated), 'gene')} on several rows, each kept as its own feature: {some(repeated)}."
+            f"{counted(len(repeated), 'gene')} on several rows, each kept as a feature: {some(repeated)}."
         )

@@ -42,8 +42,9 @@ def read_cls(source: Source, samples: int) -> Texts:
     classes, labels = heading[2].split(), text[heading.end() :].split()
     if not int(heading[1]) == len(labels) == samples:
         raise KaosError(
-            f"{source.name} declares {counted(int(heading[1]), 'sample')} and has {counted(len(labels), 'label')}, "
-            f"but the matrix has {counted(samples, 'sample')}. A CLS file needs one label for each, in order."
+            f"{source.name} declares {counted(int(heading[1]), 'sample')} and has "
+            f"{counted(len(labels), 'label')}, but the matrix has {counted(samples, 'sample')}. "
+            "A CLS file needs one label for each, in order."
         )
     used = list(dict.fromkeys(labels))
     by_index = {str(at): name for at, name in enumerate(classes)}

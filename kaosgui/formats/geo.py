@@ -40,7 +40,7 @@ def sample_columns(table: TextTable, with_keys: bool = False) -> Columns:
     for line, (field, cells) in enumerate(fields):
         for accession, cell in zip(listed, cells, strict=False):
             if field.startswith("characteristics"):
-                # A sample that lacks one characteristic has the rest on other lines, so each cell names its own.
+                # Where a sample lacks one characteristic, the rest slip to other lines.
                 name, colon, label = cell.partition(":")
                 name, label = (name.strip(), label.strip()) if colon else ("characteristics", cell)
                 name += " (channel 2)" if field.endswith("ch2") else ""
@@ -69,9 +69,9 @@ def check_has_values(table: TextTable) -> None:
         where = f"Its supplementary files are: {some(files)}." if files else "It names no supplementary file."
         raise KaosError(
             f"{table.name} describes {len(table.header) - 1:,} samples but holds no values, as is usual for "
-            f"RNA-seq. {where} Import the values from GEO's page of the series, with this as the samples file."
+            f"RNA-seq. {where} Import the values from there, with this as the samples file."
         )
     if "platform_table_begin" in table.preamble[-1]:
         raise KaosError(
-            f"{table.name} describes a GEO platform. Import the series matrix, with this as the features file."
+            f"{table.name} is a GEO platform. Import the series matrix, with this as the features file."
         )

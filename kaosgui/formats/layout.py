@@ -10,7 +10,6 @@ from kaosgui.formats.names import (
     ANY_ID,
     DESCRIPTIVE,
     FEATURE,
-    GENE_ID,
     MEASURE,
     SAMPLE,
     is_named,
@@ -65,7 +64,8 @@ def guess_id_column(head: Head) -> int | None:
     first = filled[0]
     if first == next(distinct, None):
         return first
-    whole = all(cell.isdigit() for cell in head.column(first) if cell)
+    # Whole numbers stand out as ids only beside values that are not whole.
+    whole = all(map(str.isdigit, head.column(first))) and "." in "".join(head.cells[:3].ravel())
     texts = sorted((at for at in filled if textual[at]), key=lambda at: -len(set(head.column(at))))
     return next(named, texts[0] if texts else first if whole else None)
 
@@ -104,14 +104,15 @@ def lay_out(head: Head, decisions: Decisions, samples_in_rows: bool, leading_lab
     described = given_labels(head, decisions) | {id_column, *range(leading_labels)}
     if decisions.given.symbol_column in head.names:
         described.add(head.names.index(decisions.given.symbol_column))
-    ids = SAMPLE if samples_in_rows else FEATURE
+    kinds = (SAMPLE if samples_in_rows else FEATURE, DESCRIPTIVE)
+    not_values = re.compile("|".join(kind.pattern for kind in kinds))
     numeric, textual = head.numeric, head.textual
     labels, values = [], []
     for at, name in enumerate(table.header):
         is_label = at in described or textual[at] or (not name and not numeric[at])
         if not is_label and not leading_labels and not table.is_geo:
-            is_label = any(is_named(kind, name) for kind in (ids, GENE_ID, DESCRIPTIVE))
-            is_label = is_label or (at < id_column and is_row_number(head, at))
+            is_number = at < id_column and (not name or is_row_number(head, at))
+            is_label = is_number or is_named(not_values, name)
         (labels if is_label else values).append(at)
     labels.remove(id_column)
     _show(decisions, len(head.names), id_column, labels, values)

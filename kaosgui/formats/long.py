@@ -1,6 +1,7 @@
 """Rows of one value each, from a file or a database, gathered into a matrix."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -61,11 +62,11 @@ def read_long(head: Head, decisions: Decisions, progress: Progress) -> Contents:
         labels = {head.names[at]: cells.text(at) for at in others}
         return LongRows(cells.text(gene), cells.text(sample), values, labels, cells.done)
 
-    pieces = table.map(read)
-    wanted = islice(pieces, decisions.most_pieces)
-    contents = gather(wanted, table.name, decisions, progress)
+    with closing(table.map(read)) as pieces:
+        contents = gather(islice(pieces, decisions.most_pieces), table.name, decisions, progress)
+        unread = next(pieces, None)
     contents.id_name = head.names[gene]
-    if unread := next(pieces, None):
+    if unread:
         contents.is_whole = False
         contents.features_read = contents.samples_read = min(unread.done, 0.99)
     return contents
@@ -111,7 +112,7 @@ class _Codes:
 
 
 class _Labels:
-    """The labels that a column gives each feature, or each sample, for as long as it seems to describe them."""
+    """The labels that a column gives each feature or sample, for as long as it seems to describe them."""
 
     def __init__(self) -> None:
         self._codes = _Codes()
@@ -189,13 +190,13 @@ def _bands(
                 raise KaosError(
                     f"'{names.ids[entries['feature'][clash]]}' has different values in sample "
                     f"'{names.samples[entries['sample'][clash]]}': {other[clash]:g} and {values[clash]:g}. "
-                    "Choose columns that tell them apart, such as the probe or transcript in place of the gene."
+                    "Choose columns that tell them apart, such as the probe in place of the gene."
                 )
             repeats += len(places)
         repeats -= int(np.count_nonzero(~np.isnan(band)))
         yield band.reshape(-1, width)
     if repeats:
-        decisions.note(f"Took once: {counted(repeats, 'row')} that repeat a gene, sample and value.")
+        decisions.note(f"Left out {counted(repeats, 'row')} with the same gene, sample and value as another.")
 
 
 def _annotation(

@@ -1,6 +1,8 @@
 """Read a table whose rows are genes or samples, a piece at a time."""
 
 from collections.abc import Iterable
+from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,10 +14,10 @@ from kaosgui.formats import numbers
 from kaosgui.formats.columns import Head
 from kaosgui.formats.contents import Columns, Contents
 from kaosgui.formats.layout import Layout
-from kaosgui.formats.names import SUMMARY
+from kaosgui.formats.names import FOOTNOTE, SUMMARY
 from kaosgui.formats.options import Decisions
 from kaosgui.formats.spool import Spool
-from kaosgui.formats.tables import Cells, TextTable
+from kaosgui.formats.tables import MAX_LABEL_TEXT, Cells, TextTable, text_size
 from kaosgui.progress import Progress
 
 _NAME_PIECES = 256  # How far a preview looks for the names of samples in rows.
@@ -26,7 +28,7 @@ _DEFAULT_ENTRY = "IsDefaultEntryForModel"
 class _Rows(NamedTuple):
     labels: list[Texts]  # The ids first.
     values: Floats
-    summaries: list[str]
+    left_out: list[str]  # Totals and footnotes.
     other_entries: int
     done: float
 
@@ -38,9 +40,60 @@ def values_of(table: TextTable, cells: Cells, columns: list[int], decimal: str, 
         row, column = divmod(fault.at, len(columns))
         raise KaosError(
             f"Line {cells.lines[row]} of {table.name} ('{cells.labels(id_column)[row][:40]}') has "
-            f"'{fault.text[:40]}' in column '{table.column_names()[columns[column]]}', which is not a number. "
-            "Correct it, or leave the cell empty if the value is missing."
+            f"'{fault.text[:40]}' in column '{table.column_names()[columns[column]]}', "
+            "which is not a number. Correct it, or leave the cell empty if the value is missing."
         ) from None
+
+
+def _read_rows(head: Head, layout: Layout, cells: Cells, with_values: bool = True) -> _Rows:
+    columns = {head.names[at]: cells.labels(at) for at in (layout.id_column, *layout.labels)}
+    labels = list(columns.values())
+    ids = labels[0]
+    is_remark = _where(map(SUMMARY.fullmatch, ids))
+    is_other = np.zeros(len(cells), bool)
+    if _DEFAULT_ENTRY in columns:
+        is_other = _where(label.lower() in ("no", "false") for label in columns[_DEFAULT_ENTRY])
+    kept = ~(is_remark | is_other)
+    values = np.empty((0, 0))
+    if with_values:
+        values = values_of(head.table, cells.only(kept), layout.values, layout.decimal, layout.id_column)
+        # A row without values is still a gene or a sample, unless it has no name or is prose.
+        is_blank = np.zeros(len(cells), bool)
+        is_blank[kept] = np.isnan(values).all(axis=1)
+        for at in np.flatnonzero(is_blank):
+            is_remark[at] = bool(FOOTNOTE.match(ids[at])) or not any(column[at] for column in labels)
+        if is_remark[kept].any():
+            values = values[~is_remark[kept]]
+            kept &= ~is_remark
+    left_out = [name[:40] or "a row without a name" for name in ids[is_remark]]
+    return _Rows([column[kept] for column in labels], values, left_out, int(is_other.sum()), cells.done)
+
+
+def _spooled(
+    table: TextTable, pieces: Iterable[_Rows], spool: Spool, progress: Progress, look_ahead: bool
+) -> list[_Rows]:
+    """The rows' labels. Their values go to the spool."""
+    parts = []
+    count = size = 0
+    for rows in pieces:
+        progress(rows.done)
+        count += len(rows.values) + len(rows.left_out) + rows.other_entries
+        spool.check(count)
+        if look_ahead and not spool.holds(int(count / rows.done)):
+            # The file seems past the limits. Counting its lines settles that long before reading them would.
+            look_ahead = False
+            for so_far in table.count_rows():
+                progress(rows.done)
+                spool.check(so_far)
+        size += text_size(rows.labels)
+        if size > MAX_LABEL_TEXT:
+            raise KaosError(
+                f"{table.name} has more than the limit of {MAX_LABEL_TEXT:,} letters in its labels."
+            )
+        spool.append(rows.values)
+        parts.append(rows._replace(values=np.empty((0, 0))))
+    spool.flush()
+    return parts
 
 
 def read_matrix(head: Head, layout: Layout, decisions: Decisions, progress: Progress) -> Contents:
@@ -48,43 +101,25 @@ def read_matrix(head: Head, layout: Layout, decisions: Decisions, progress: Prog
     first_line = table.head[head.skipped].line
     label_columns = [layout.id_column, *layout.labels]
     names = [head.names[at] for at in label_columns]
-
-    def read(cells: Cells, with_values: bool = True) -> _Rows:
-        labels = [cells.labels(at) for at in label_columns]
-        summaries = _is_any(map(SUMMARY.fullmatch, labels[0]))
-        others = np.zeros(len(cells), bool)
-        if _DEFAULT_ENTRY in names:
-            others = _is_any(
-                label.lower() in ("no", "false") for label in labels[names.index(_DEFAULT_ENTRY)]
-            )
-        kept = ~(summaries | others)
-        values = np.empty((0, 0))
-        if with_values:
-            values = values_of(table, cells.only(kept), layout.values, layout.decimal, layout.id_column)
-        left_out = labels[0][summaries].tolist()
-        return _Rows([column[kept] for column in labels], values, left_out, int(others.sum()), cells.done)
-
     spool = Spool(len(layout.values), layout.samples_in_rows)
-    parts: list[_Rows] = []
-    pieces = table.map(read, first_line)
-    for rows in islice(pieces, decisions.most_pieces):
-        progress(rows.done)
-        spool.append(rows.values)
-        parts.append(rows._replace(values=np.empty((0, 0))))
-    spool.flush()
-    is_whole = next(pieces, None) is None
+    with closing(table.map(partial(_read_rows, head, layout), first_line)) as pieces:
+        parts = _spooled(
+            table, islice(pieces, decisions.most_pieces), spool, progress, not decisions.previewing
+        )
+        is_whole = next(pieces, None) is None
     if not is_whole and layout.samples_in_rows:
         parts = []
-        named = table.map(lambda cells: read(cells, False), first_line, width=max(label_columns) + 1)
-        for rows in islice(named, _NAME_PIECES):
-            progress(rows.done)
-            parts.append(rows)
+        read_names = partial(_read_rows, head, layout, with_values=False)
+        with closing(table.map(read_names, first_line, width=max(label_columns) + 1)) as pieces:
+            for rows in islice(pieces, _NAME_PIECES):
+                progress(rows.done)
+                parts.append(rows)
 
     ids, *labels = (np.concatenate(column) for column in zip(*(rows.labels for rows in parts), strict=True))
     if not len(ids):
         raise KaosError(f"{table.name} has a header but no rows of values.")
-    if summaries := [name for rows in parts for name in rows.summaries]:
-        decisions.note(f"Left out rows that sum up the others: {some(summaries)}.")
+    if left_out := [name for rows in parts for name in rows.left_out]:
+        decisions.note(f"Left out as totals or remarks: {some(left_out)}.")
     if others := sum(rows.other_entries for rows in parts):
         decisions.note(f"Left out {counted(others, 'row')} where {_DEFAULT_ENTRY} is No.")
     down = {name: column for name, column in zip(names[1:], labels, strict=True) if column.any()}
@@ -103,7 +138,7 @@ def read_matrix(head: Head, layout: Layout, decisions: Decisions, progress: Prog
     )
 
 
-def _is_any(findings: Iterable[object]) -> Bools:
+def _where(findings: Iterable[object]) -> Bools:
     return np.fromiter(map(bool, findings), bool)
 
 

@@ -39,9 +39,13 @@ MEASURE = re.compile(
 )
 # Rows that sum up the others: a spreadsheet's, STAR's and HTSeq's.
 SUMMARY = re.compile(
-    r"(?i:(grand |sub)?totals?|sum|mean|average|median):?|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+"
+    r"(?i:(grand |sub)?totals?|sum|mean|average|median):?"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+"
 )
+# How a line of prose under a table starts.
+FOOTNOTE = re.compile(r"[*†‡]|(notes?|source|abbreviations?)\W|([^\W\d]++\W++){4}", re.IGNORECASE)
 
+_PUNCTUATION = re.compile(r"[\W_]+")
 _DATE = re.compile(
     r"\d\d?[-./ ](jan|feb|mar|apr|sep|oct|nov|dec)t?([-./ ]\d+)?|(feb|mar|apr|sep|oct|nov|dec)-\d\d"
     r"|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{4}",
@@ -51,7 +55,7 @@ _DATE = re.compile(
 
 def plain(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return _PUNCTUATION.sub("", name).casefold()
 
 
 def is_named(kind: re.Pattern[str], name: str) -> bool:

@@ -38,17 +38,20 @@ def guess_decimal(cells: Any, separator: str) -> str | None:
     """None where the only evidence is like "1,234", which is a number under either mark."""
 
     def proves(mark: str, other: str) -> int:
-        marked = matches(cells, rf"^[^{mark}]*[{mark}][^{mark}{other}]*$")
-        return int((marked & ~matches(cells, rf"^[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")).sum())
+        last = matches(cells, rf"^[^{mark}]*[{mark}][^{mark}{other}]*$")
+        decimals = last & ~matches(cells, rf"^[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
+        return int((decimals | matches(cells, rf"[{other}]\d{{3}}[{other}]")).sum())
 
-    if not matches(cells, r"\d,\d").any():
-        return "."
     points, commas = proves(".", ","), proves(",", ".")
     if points or commas:
         return "," if commas > points else "."
-    if matches(cells, r",\d{3},").any():
-        return "."
-    return "," if separator == ";" and not matches(cells, r"\.").any() else None
+    has_points, has_commas = matches(cells, r"\.").any(), matches(cells, ",").any()
+    # Among counts under a thousand, "2.243" is more likely a larger count than the only fraction.
+    if (has_points or has_commas) and matches(cells, r"^[1-9]\d\d?$").mean() > 0.05:
+        return None
+    if has_commas:
+        return "," if separator == ";" and not has_points else None
+    return "."
 
 
 def parse(cells: Any, decimal: str, separator: str) -> Floats:

@@ -1,5 +1,6 @@
 """What a user can tell an import. The flags and the dialog both follow from this declaration."""
 
+# ruff: noqa: RUF009  # `_option` makes a dataclass field.
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path

@@ -7,11 +7,12 @@ from kaosgui import genes
 from kaosgui.arrays import texts
 from kaosgui.formats.annotation import share_described
 from kaosgui.formats.columns import Head
-from kaosgui.formats.names import FEATURE, MEASURE, SAMPLE, is_named, plain
+from kaosgui.formats.names import FEATURE, MEASURE, SAMPLE, is_named
 from kaosgui.formats.options import Decisions, Orientation
 
 _LOOKED_AT = 200
 _WIDE = 50
+_LONG_COLUMNS = 40
 _FEATURE_LIKE = re.compile(
     r".*_at|ENS[A-Z]*[GTP]\d{6}.*|ILMN_\d+|[NX][MR]_\d+.*|A_\d\d_P\d+|.+ \(\d+\)"
     r"|(?i:(gene|probe|feature|protein|transcript)([-_. ]?\d+|[-_. ]\w+|[a-z]))"
@@ -46,12 +47,12 @@ def _feature_share(names: Sequence[str]) -> float:
 
 def is_long(head: Head) -> bool:
     """Whether one column names genes, another names samples, and few hold numbers."""
+    if len(head.names) > _LONG_COLUMNS:
+        return False
     ids = [at for at, name in enumerate(head.names) if is_named(FEATURE, name) or is_named(SAMPLE, name)]
     values = [
-        name for at, name in enumerate(head.names) if head.numeric[at] and at not in ids and plain(name)
+        name for at, name in enumerate(head.table.header) if name and head.numeric[at] and at not in ids
     ]
-    if not values or len(head.names) > 40:
-        return False
     labels = [at for at, is_text in enumerate(head.textual) if is_text or at in ids]
     features = [at for at in labels if is_named(FEATURE, head.names[at]) or gene_share(head.column(at)) > 0.5]
     others = [at for at in labels if at not in features]
@@ -68,6 +69,8 @@ def guess_orientation(head: Head, id_column: int, decisions: Decisions) -> Orien
         return "long"
     rows = head.column(id_column)
     columns = [name for at, name in enumerate(head.names) if head.numeric[at] and at != id_column]
+    if not columns:
+        return "genes-in-rows"
     leanings: list[Callable[[], float]] = [
         lambda: _feature_share(rows) - _feature_share(columns),
         lambda: _described(columns, rows, decisions),

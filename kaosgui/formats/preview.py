@@ -41,7 +41,8 @@ class Preview:
     def matched_text(self) -> str:
         if self.matched is None:
             return ""
-        return f"{self.matched:,} of {'' if self.has_all_samples else 'the first '}{self.samples:,} samples matched"
+        among = f"{self.samples:,}" if self.has_all_samples else f"the first {self.samples:,}"
+        return f"{self.matched:,} of {among} samples matched"
 
 
 def preview(path: Path, options: ImportOptions | None = None, progress: Progress = silent) -> Preview:

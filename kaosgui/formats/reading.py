@@ -40,7 +40,7 @@ def read_contents(path: Path, decisions: Decisions, progress: Progress) -> Conte
         return folders.read_files(str(path), folders.files_in(path), read_source, decisions, progress)
     if is_hdf5(path):
         return read_h5ad(path, decisions, progress)
-    sources = sources_in(path)
+    sources = sources_in(path, lambda done: progress(0))
     if folders.are_samples(sources) and not decisions.given.sheet:
         return folders.read_files(path.name, sources, read_source, decisions, progress)
     return read_source(_choose_source(path, sources, decisions), decisions, progress)

@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 
 def unquoted(lines: list[str], separator: str) -> list[str]:
-    """The lines without their quotes. A row of several lines moves to its first, and leaves the rest empty."""
+    """The lines without their quotes. A row of several lines moves to its first, and empties the rest."""
     quoted = re.compile(rf'(?<![^{separator}]) *+"((?:[^"]++|"")*+)" *?(?![^{separator}])')
     lines = lines.copy()
     for at, line in enumerate(lines):
@@ -70,7 +70,9 @@ def split(line: str, separator: str) -> list[str]:
     cells = line.split(separator)
     if separator == " ":
         cells = [cell for cell in cells if cell]
-    return [cell.replace(HELD, separator).strip().strip("\0") for cell in cells]
+    if HELD in line or "\0" in line:
+        cells = [cell.replace(HELD, separator).strip("\0") for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def guess_separator(lines: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 from kaosgui.errors import KaosError
 from kaosgui.formats import gct, geo
 from kaosgui.formats.columns import head_of
-from kaosgui.formats.names import FEATURE, SAMPLE, is_named
+from kaosgui.formats.names import ANY_ID, DESCRIPTIVE, FEATURE, SAMPLE, is_named
 from kaosgui.formats.orientation import gene_share, is_long
 from kaosgui.formats.sources import is_hdf5, sources_in
 from kaosgui.formats.tables import open_tables
@@ -15,32 +15,39 @@ Kind = Literal["matrix", "samples", "features"]
 
 
 def kinds_of(paths: list[Path]) -> dict[Path, Kind]:
-    """The file richest in numbers is the matrix, and so is any other that is nearly all numbers."""
+    """The file most like a matrix is one, and so is any other that can be nothing else."""
     if len(paths) == 1:
         return {paths[0]: "matrix"}
     judged = {path: _judge(path) for path in paths}
-    richest = max(paths, key=lambda path: judged[path][0])
-    return {
-        path: "matrix" if path == richest or share > 0.9 else kind for path, (share, kind) in judged.items()
-    }
+    likeliest = max(paths, key=lambda path: judged[path][0])
+    return {path: "matrix" if path == likeliest else kind for path, (_, kind) in judged.items()}
 
 
 def _judge(path: Path) -> tuple[float, Kind]:
-    """The share of columns that hold numbers, and what the file is if it is not the matrix."""
+    """How much the file is like a matrix, from 0 to 2, and what it is if another is more so."""
     if path.is_dir() or is_hdf5(path):
-        return 1, "matrix"
+        return 2, "matrix"
     if gct.is_cls(sources_in(path)[0]):
         return 0, "samples"
     head = max(map(head_of, open_tables(path)), key=lambda head: head.numeric.sum())
     table = head.table
-    if table.is_geo:
-        is_platform = "platform" in table.preamble[-1]
-        return (1 if table.head and geo.is_series(table) else 0), "features" if is_platform else "samples"
+    if table.is_geo and "platform" in table.preamble[-1]:
+        return 0, "features"
+    if geo.is_series(table):
+        return (1.5 if table.head else 0), "samples"
     if not table.head:
         raise KaosError(f"{table.name} has no rows under its header on line {table.header_line}.")
     if gct.declared(table) or is_long(head):
-        return 1, "matrix"
+        return 2, "matrix"
     first = range(min(3, len(head.names)))
     names_genes = any(is_named(FEATURE, head.names[at]) or gene_share(head.column(at)) > 0.5 for at in first)
     names_samples = any(is_named(SAMPLE, head.names[at]) for at in first)
-    return float(head.numeric.mean()), "features" if names_genes and not names_samples else "samples"
+    values = [
+        name
+        for name, is_numeric in zip(head.names, head.numeric, strict=True)
+        if is_numeric and not is_named(DESCRIPTIVE, name) and not is_named(ANY_ID, name)
+    ]
+    share = len(values) / len(head.names)
+    if share > 0.7 and (names_genes or gene_share(values) > 0.5):
+        return 1 + share, "matrix"
+    return share * (2 if names_genes else 1), "features" if names_genes and not names_samples else "samples"

@@ -16,6 +16,7 @@ from typing import IO, Any, NamedTuple
 
 from kaosgui.errors import KaosError
 from kaosgui.files import explained
+from kaosgui.progress import Progress, silent
 
 # Small enough that no step on a piece keeps the window's thread waiting.
 PIECE = 1 << 21
@@ -28,7 +29,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _INSIDE_A_LETTER = bytes(range(128, 256))
 _NOT_TEXT = "is not text that can be read. Save it as CSV (UTF-8) or xlsx"
 _NOT_TABLES = {
-    rb"\W{0,9}<(!doctype )?html": "is a web page, not data. The download probably failed: fetch it in a browser",
+    rb"\W{0,9}<(!doctype )?html": "is a web page, not data. If a download failed, fetch it in a browser",
     rb"\W{0,9}<\?xml": "is an XML page, not a table. If it is a download, that probably failed",
     rb"version https://git-lfs": "is a Git LFS pointer, not the data. Download the file that it stands for",
     rb"%pdf": "is a PDF document, not a table",
@@ -95,7 +96,8 @@ class Source:
 
     def _unpacked(self, file: IO[bytes], stack: ExitStack) -> IO[bytes]:
         if self.part:
-            file = stack.enter_context(zipfile.ZipFile(file).open(self.part))
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            file = stack.enter_context(archive.open(self.part))
         magic = file.read(8)
         file.seek(0)
         unpack = next((unpack for start, unpack in _PACKED.items() if re.match(start, magic)), None)
@@ -109,7 +111,10 @@ class Source:
         for magic, fault in _NOT_TABLES.items():
             if re.match(magic, start, re.IGNORECASE | re.DOTALL):
                 raise KaosError(f"{self.name} {fault}.")
-        found = from_bytes(start.rstrip(_INSIDE_A_LETTER), threshold=9, cp_isolation=_ENCODINGS).best()
+        # A table is not prose, and judged as prose, UTF-8 can lose to its own mojibake. So judge one letter.
+        found = from_bytes(
+            start.rstrip(_INSIDE_A_LETTER), steps=1, chunk_size=1, cp_isolation=_ENCODINGS
+        ).best()
         if found is None:
             raise KaosError(f"{self.name} {_NOT_TEXT}.")
         return io.TextIOWrapper(file, found.encoding)
@@ -135,7 +140,7 @@ def _magic_of(path: Path) -> bytes:
         return file.read(8)
 
 
-def sources_in(path: Path) -> list[Source]:
+def sources_in(path: Path, progress: Progress = silent) -> list[Source]:
     """The file itself, or each of its sheets or packed files."""
     magic = _magic_of(path)
     members = []
@@ -151,7 +156,8 @@ def sources_in(path: Path) -> list[Source]:
     else:
         from kaosgui.formats.workbooks import sheets_as_text
 
-        sheets = sheets_as_text(path, sum(member.file_size for member in members))
+        with _reading(path):
+            sheets = sheets_as_text(path, progress)
         found = [Source(path, name, text) for name, text in sheets.items()]
     if not found:
         raise KaosError(f"{path.name} is empty.")

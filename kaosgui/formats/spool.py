@@ -72,6 +72,10 @@ class Spool:
     def shape(self, rows: int) -> tuple[int, int]:
         return (self._width, rows) if self._turning else (rows, self._width)
 
+    def holds(self, rows: int) -> bool:
+        features, samples = self.shape(rows)
+        return features <= MAX_FEATURES and samples <= MAX_SAMPLES and features * samples <= MAX_VALUES
+
     def check(self, rows: int) -> None:
         check_size(*self.shape(rows))
 

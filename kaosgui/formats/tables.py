@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kaosgui.arrays import Bools, Ints, Texts, texts
-from kaosgui.dataset import kept_apart
+from kaosgui.dataset import MAX_FEATURES, MAX_SAMPLES, kept_apart
 from kaosgui.errors import KaosError, counted
 from kaosgui.formats import rows
+from kaosgui.formats.names import FOOTNOTE
 from kaosgui.formats.rows import Row
 from kaosgui.formats.sources import Piece, Source, sources_in
 from kaosgui.progress import in_threads
@@ -22,7 +23,9 @@ from kaosgui.progress import in_threads
 Done = TypeVar("Done")
 
 HEAD_ROWS = 1000
-HEAD_CELLS = 200_000
+HEAD_CELLS = 100_000
+MAX_LABELS = 20_000_000
+MAX_LABEL_TEXT = 500_000_000
 MAX_IDLE_LINES = 2_000_000  # Above a table, or empty. A spreadsheet pads to half as many.
 _GEO_BEGIN = re.compile(r'^"?!\w+_table_begin', re.MULTILINE)
 _GEO_END = re.compile(r'^"?!\w+_table_end', re.MULTILINE)
@@ -95,8 +98,8 @@ class TextTable:
 
     def map(
         self, work: Callable[[Cells], Done], first_line: int = 0, lenient: bool = False, width: int = 0
-    ) -> Iterator[Done]:
-        """`work` on all rows, a piece at a time. `lenient` pads short rows; `width` reads only the first columns."""
+    ) -> Generator[Done, None, None]:
+        """`work` on each piece's rows. `lenient` pads short rows; `width` reads only the first columns."""
 
         def run(piece: Piece) -> tuple[int, Done]:
             cells = self._cells(piece, lenient, width)
@@ -109,14 +112,22 @@ class TextTable:
                 raise KaosError(f"{self.name} has more than {MAX_IDLE_LINES:,} empty lines.")
             yield result
 
+    def count_rows(self) -> Iterator[int]:
+        """The running count of rows, found many times faster than their values."""
+        count = 0
+        for piece in self.pieces():
+            count += sum(bool(line.strip(f" {self.separator}")) for line in piece.text.split("\n"))
+            yield count
+
     def read_text(self, most_rows: int) -> list[Texts]:
         """Every column, whole: for annotation."""
         parts: list[list[Texts]] = [[texts([]) for _ in self.header]]
-        count = 0
+        count = size = 0
         for part in self.map(lambda cells: [cells.labels(at) for at in range(cells.width)], lenient=True):
             parts.append(part)
             count += len(part[0])
-            if count > most_rows or count * len(part) > 50 * most_rows:
+            size += text_size(part)
+            if count > most_rows or count * len(part) > MAX_LABELS or size > MAX_LABEL_TEXT:
                 raise KaosError(f"{self.name} is too large for a table of annotation.")
         return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
@@ -137,10 +148,12 @@ class TextTable:
             if rows.is_comment(row, width):
                 kept[at] = False
             elif len(row.cells) != width:
-                if not first_columns and (row.reach > width or (len(row.cells) < width and not lenient)):
+                may_be_short = lenient or (row.filled == 1 and FOOTNOTE.match(row.cells[0]))
+                if not first_columns and (row.reach > width or (len(row.cells) < width and not may_be_short)):
                     raise KaosError(
                         f"Line {row.line} of {self.name} ('{row.cells[0][:40]}') has "
-                        f"{counted(len(row.cells), 'cell')}, but the header on line {self.header_line} has {width}."
+                        f"{counted(len(row.cells), 'cell')}, "
+                        f"but the header on line {self.header_line} has {width}."
                     )
                 cells = (cell.replace(separator, rows.HELD) for cell in _fitted(row, width).cells)
                 lines[at] = separator.join(cells)
@@ -151,6 +164,10 @@ class TextTable:
         unbroken = not len(places) or places[-1] == len(places) - 1
         flat = (cut[: len(places)] if unbroken else cut.take(places)).flatten()
         return Cells(flat, places + piece.line, width, separator, piece.done)
+
+
+def text_size(columns: list[Texts]) -> int:
+    return sum(sum(map(len, column)) for column in columns)
 
 
 def _matching(array: Any, pattern: str) -> Any:
@@ -205,7 +222,7 @@ def open_tables(path: Path) -> list[TextTable]:
 
 
 def _first_lines(source: Source, header_row: int) -> tuple[list[str], int, int]:
-    """Enough lines to guess from, how many of them lie above GEO's marker, and about how many follow a header."""
+    """Enough lines to guess from, how many lie above GEO's marker, and about how many rows there are."""
     lines: list[str] = []
     start = size = 0
     seeking = False
@@ -219,6 +236,11 @@ def _first_lines(source: Source, header_row: int) -> tuple[list[str], int, int]:
             start = piece.line + piece.text.count("\n", 0, marker.start())
             seeking = False
         lines += piece.text.removesuffix("\n").split("\n")
+        if max(map(max(lines, key=len).count, "\t;,| ")) > 2 * MAX_FEATURES:
+            raise KaosError(
+                f"{source.name} has more columns than the limits of "
+                f"{MAX_FEATURES:,} features and {MAX_SAMPLES:,} samples."
+            )
         size += len(piece.text)
         done = piece.done
         if not seeking and len(lines) > max(start, header_row) + 12:

@@ -52,7 +52,7 @@ def read_table(matrix: "str | Path | pd.DataFrame", **options: Any) -> Dataset:
 
 
 def _as_file(table: "str | Path | pd.DataFrame", draft: Path) -> Path:
-    """A data frame takes the same road as a file, and gets the same guesses. Its digits are written exactly."""
+    """A data frame is written with all its digits, and so gets the same guesses as a file."""
     if isinstance(table, str | Path):
         return Path(table).expanduser()
     is_numbered = table.index.name is None and table.index.dtype.kind == "i"
