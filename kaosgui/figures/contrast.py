@@ -84,9 +84,11 @@ class FeatureValues:
             widths=sizes.astype(float),
             weights=sizes.astype(float),
         )
+        # A class of a few samples still gets the room for its name.
+        left, right = np.maximum(1, len(columns) / 8 - sizes / 2)
         return Panel(
             [Bars(at, self.z[columns], width=width, color=colors, **self.keyed(columns)), *rules],
-            x=Axis(range=(-1, len(columns) + gap), categories=classes, zoom=True),
+            x=Axis(range=(-left, len(columns) + gap - 1 + right), categories=classes, zoom=True),
             y=Axis("Robust z"),
             title=self.label,
             note=note,

@@ -43,6 +43,7 @@ _SIDE_COLORS = texts(SIDE_NAMES)  # The theme has a colour of each name.
 _SIDE_LEGEND = (LegendEntry("Up", "up"), LegendEntry("Down", "down"))
 _FENCES = "The fences are the tumours' Q3 + 1.5 × IQR and Q1 − 1.5 × IQR."
 _MOST_NAMES = 6
+_MOST_TUMOURS_APART = 1500
 
 
 def feature_figure(
@@ -52,7 +53,7 @@ def feature_figure(
     values, fences = FeatureValues(calls.z, feature), calls.tails.fences
     fence = fences.fence[feature]
     past = np.array([values.z > fence[UP], values.z < fence[DOWN]]) & values.is_tumour & ~values.filled
-    past &= calls.tails.candidates[feature, :, None]
+    past[1 - side] &= calls.called[feature, 1 - side]
     bars = values.ordered_bars(list(zip(past, SIDE_NAMES, strict=True)), _fence_rules(fence), "")
     points = _by_subtype(values, past, subtypes, sample, fences.on_data_scale(feature))
     points = replace(points, y=Axis(f"Expression, {calls.z.dataset.unit}", zoom=True))
@@ -157,8 +158,12 @@ def profile_figure(
         sample = f"{names[column]} ({label})" if label else names[column]
         return f"{feature_label(dataset.features, features[row])}\n{sample}: {call}"
 
-    # As 0, 1 and 2, so that no call is the background wherever cells share a pixel.
-    cells = HeatMap((profile % 3).astype(np.float16), ("faint", *SIDE_NAMES), kind="cell", hover=describe)
+    if len(samples) <= _MOST_TUMOURS_APART:
+        # As 0, 1 and 2, so that a lone call shows wherever cells share a pixel.
+        cells = HeatMap((profile % 3).astype(np.float32), ("faint", *SIDE_NAMES), kind="cell", hover=describe)
+    else:
+        # Here nearly every pixel would hold some call, so it shows their mean.
+        cells = HeatMap(profile.astype(np.float32), ("down", "faint", "up"), (-1, 1), "", "cell", describe)
     across = Axis(categories=Categories(names), link="tumours", zoom=True)
     genes = Axis(categories=Categories(dataset.features.genes[features]), zoom=True)
     figure = Figure(

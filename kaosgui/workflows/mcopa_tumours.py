@@ -16,7 +16,7 @@ from kaosgui.workflows.mcopa_features import of_named_genes
 from kaosgui.workflows.mcopa_scope import MOST_COLUMNS_SHOWN, CallListing, Scope, name_list, scope_of
 from kaosgui.workflows.session import Session
 
-MOST_CELLS_DRAWN = 4_000_000
+MOST_CELLS_DRAWN = 2_000_000
 
 
 class Profile:
@@ -26,6 +26,7 @@ class Profile:
         self._scope, self.tumours = scope, tumours
         self.features = _in_blocks(scope, cells)
         self.calls = cells.profile(self.features, tumours)
+        self.step = 1 + self.calls.size // MOST_CELLS_DRAWN  # From one drawn feature to the next.
 
     def table(self) -> Table:
         dataset = self._scope.calls.z.dataset
@@ -34,12 +35,10 @@ class Profile:
         return Table(dict(zip(headings, [*names, *self.calls.T], strict=True)))
 
     def figure(self, title: str) -> Figure:
-        rows = max(1, MOST_CELLS_DRAWN // len(self.tumours))
-        title += f"; the first {rows:,} features are drawn" * (rows < len(self.features))
+        title += f"; 1 feature in {self.step} is drawn" * (self.step > 1)
+        calls, features = self.calls[:: self.step], self.features[:: self.step]
         z, subtypes = self._scope.calls.z, self._scope.subtypes
-        return profile_figure(
-            z, self.calls[:rows], self.features[:rows], self.tumours, subtypes, title, self.table
-        )
+        return profile_figure(z, calls, features, self.tumours, subtypes, title, self.table)
 
 
 def _in_blocks(scope: Scope, cells: Cells) -> Ints:
@@ -70,7 +69,7 @@ def outlier_profile(session: Session, criteria: Criteria, progress: Progress = s
         notes,
         why_empty=why_empty,
         figure=lambda row, _: figure,
-        row_of=lambda pick: pick.key // len(scope.tumours),
+        row_of=lambda pick: pick.key // len(scope.tumours) * profile.step,
         keys=profile.features,
         hidden=hidden,
     )

@@ -32,14 +32,16 @@ def pooled_pathways(session: Session, criteria: Criteria, progress: Progress = s
 
     scope = scope_of(session, criteria, part(progress, 0, 0.4))
     pathways, notes = _pathways(session, criteria, scope, part(progress, 0.4, 0.7))
-    pooled = pooled_enrichment(pathways, scope.cells, scope.tumours, part(progress, 0.7, 0.8))
+    pooled = pooled_enrichment(pathways, scope.cells, scope.tumours)
     rows = np.argsort(pooled.p, kind="stable")
     rows = rows[pooled.overlap[rows] > 0]
-    names, gene_lists, sample_lists = session.dataset.samples.names[scope.tumours], [], []
-    for done, pathway in enumerate(rows.tolist()):
-        progress(0.8 + 0.2 * done / len(rows))
-        gene_lists.append(name_list(pathways.genes, pooled.genes_of(pathway)))
-        sample_lists.append(name_list(names, pooled.samples_of(pathway)))
+    names = session.dataset.samples.names[scope.tumours]
+    tumours, gene_lists, sample_lists = np.zeros(len(rows), int), [], []
+    for row, behind in enumerate(pooled.samples_of(rows)):
+        progress(0.7 + 0.3 * row / len(rows))
+        tumours[row] = len(behind)
+        gene_lists.append(name_list(pathways.genes, pooled.genes_of(rows[row])))
+        sample_lists.append(name_list(names, behind))
     table = Table(
         {
             "pathway": Coded(pathways.names, rows),
@@ -48,7 +50,7 @@ def pooled_pathways(session: Session, criteria: Criteria, progress: Progress = s
             "expected": pooled.expected[rows],
             "p": pooled.p[rows],
             "fdr": pooled.fdr[rows],
-            "tumours": np.diff(pooled.samples.indptr)[rows],
+            "tumours": tumours,
             "genes": texts(gene_lists),
             "samples": texts(sample_lists),
         }

@@ -183,7 +183,7 @@ def test_a_wide_profile_is_whole_in_its_table(monkeypatch):
     monkeypatch.setattr(mcopa_scope, "_MOST_NAMED", 2)
     listing = mcopa_tumours.outlier_profile(example(), Criteria())
     assert len(listing.table.columns) == 122 and len(listing.hidden) == 111
-    assert "the first 5 features" in listing.figure_of(0).title
+    assert "1 feature in 25" in listing.figure_of(0).title
     assert mcopa(example(), "features").samples[0].endswith("and 26 more")
 
 

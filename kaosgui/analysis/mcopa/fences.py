@@ -56,9 +56,13 @@ class Cells:
         return shared
 
     def _runs(self, keys: Ints) -> "Runs":
-        order = np.lexsort((-self.z * self.call, keys))
-        distinct, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-        return Runs(self.take(order), distinct, starts, sizes)
+        extreme_first = np.argsort(-self.z * self.call)
+        # A key and a place packed into one number sort several times faster than lexsort does.
+        packed = np.sort(keys[extreme_first] << 32 | np.arange(len(keys)))
+        sizes = np.bincount(keys)
+        distinct = np.flatnonzero(sizes)
+        sizes = sizes[distinct]
+        return Runs(self.take(extreme_first[packed & 0xFFFFFFFF]), distinct, np.cumsum(sizes) - sizes, sizes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """Pathways enriched among outliers: a one-sided hypergeometric test by gene, against the genes measured."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from kaosgui.analysis.fdr import benjamini_hochberg
@@ -15,7 +15,7 @@ from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, in_threads, silent
 
 MAX_TESTS = 30_000_000  # Pathways x samples.
-_PATHWAYS_AT_A_TIME = 200
+_PATHWAYS_AT_A_TIME = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Pooled:
 
     outlier_genes: int
     genes: Any  # Sparse, pathways x the background: the outlier genes of each.
-    samples: Any  # Sparse, pathways x the samples given: how many of those genes each sample has.
+    hits: Any  # Sparse, the background x the samples given: which are outliers in which.
     overlap: Ints
     expected: Floats
     p: Floats
@@ -76,14 +76,14 @@ class Pooled:
     def genes_of(self, pathway: int) -> Ints:
         return np.sort(self.genes.indices[slice(*self.genes.indptr[pathway : pathway + 2])])
 
-    def samples_of(self, pathway: int) -> Ints:
-        """Those with most of the pathway's genes come first."""
-        own = slice(*self.samples.indptr[pathway : pathway + 2])
-        samples = self.samples.indices[own]
-        return samples[np.argsort(samples - self.samples.data[own].astype(np.int64) * self.samples.shape[1])]
+    def samples_of(self, pathways: Ints) -> Iterator[Ints]:
+        """For each of these, the places of the samples behind it. Those with most of its genes come first."""
+        for start in range(0, len(pathways), _PATHWAYS_AT_A_TIME):
+            for genes in (self.genes[pathways[start : start + _PATHWAYS_AT_A_TIME]] @ self.hits).toarray():
+                yield np.argsort(-genes, kind="stable")[: np.count_nonzero(genes)]
 
 
-def pooled_enrichment(pathways: Pathways, cells: Cells, samples: Ints, progress: Progress = silent) -> Pooled:
+def pooled_enrichment(pathways: Pathways, cells: Cells, samples: Ints) -> Pooled:
     """Test the genes of all these samples' calls as one list."""
     hits = pathways.hits(cells, samples)
     pooled = hits.sum(axis=0) > 0
@@ -92,12 +92,8 @@ def pooled_enrichment(pathways: Pathways, cells: Cells, samples: Ints, progress:
     genes.eliminate_zeros()
     overlap = np.diff(genes.indptr)
     p = _upper_tails(pathways, drawn, overlap[None])[0]
-    by_gene, pieces = hits.T.tocsr(), []
-    for start in range(0, len(pathways), _PATHWAYS_AT_A_TIME):
-        progress(start / len(pathways))
-        pieces.append(genes[start : start + _PATHWAYS_AT_A_TIME] @ by_gene)
     expected = pathways.sizes * drawn / len(pathways.genes)
-    return Pooled(drawn, genes, vstack(pieces, "csr"), overlap, expected, p, benjamini_hochberg(p))
+    return Pooled(drawn, genes, hits.T.tocsr(), overlap, expected, p, benjamini_hochberg(p))
 
 
 @dataclass(frozen=True, eq=False)

@@ -134,9 +134,8 @@ def test_enrichment_equals_fishers_test_by_gene(seed):
     pooled = pooled_enrichment(pathways, cells, np.arange(12))
     np.testing.assert_allclose(pooled.p, list(fisher(cells.feature)), rtol=1e-9)
     np.testing.assert_allclose(pooled.fdr, false_discovery_control(pooled.p))
-    assert np.diff(pooled.samples.indptr).tolist() == [
-        len(set(pathways.behind(at, cells).sample)) for at in range(3)
-    ]
+    for at, samples in enumerate(pooled.samples_of(np.arange(3))):
+        assert set(samples) == set(pathways.behind(at, cells).sample)
     each = sample_enrichment(pathways, cells, np.array([7, 2]))
     for column, sample in enumerate([7, 2]):
         np.testing.assert_allclose(each.p[:, column], list(fisher(cells.feature[cells.sample == sample])))
