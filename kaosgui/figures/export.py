@@ -55,7 +55,7 @@ def save_pages(drawings: Iterable[Drawing], path: Path, size: Size, overwrite: b
     from matplotlib.backends.backend_pdf import PdfPages
 
     with saving(path, overwrite) as draft:
-        pages = PdfPages(draft, **_OPTIONS["pdf"])
+        pages: Any = PdfPages(draft, **_OPTIONS["pdf"])
         try:
             for drawing in drawings:
                 with _settings():

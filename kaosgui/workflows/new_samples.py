@@ -198,7 +198,7 @@ def match_features(
     rows, own_rows = np.array(sorted(pairs.items())).T
     return Matches(rows, own_rows), (
         f"Matched {len(pairs):,} of the cohort's {len(own):,} features: {by_id:,} by id and "
-        f"{len(pairs) - by_id:,} by gene. The file has {len(ids) - len(pairs):,} more."
+        f"{len(pairs) - by_id:,} by gene. The file has {len(ids):,}."
     )
 
 

@@ -14,6 +14,7 @@ from kaosgui import __version__, genes
 from kaosgui.arrays import texts
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.figures import document
+from kaosgui.figures.canvas import PLAIN
 from kaosgui.figures.document import Column, Document, Row
 from kaosgui.figures.export import save_figure
 from kaosgui.figures.sizes import Size
@@ -144,7 +145,7 @@ def _list(report: Document, hits: Sequence[Hit], searches: dict[str, list[Hit]],
         "Median is the gene's in the sample's group, and distance is from that group's whisker. Rank 1 is "
         "the best, and several hits can share a rank. An outlier is a lead to follow up, not proof of a "
         "fusion, an amplification or a loss.",
-        document.PLAIN,
+        PLAIN,
         "muted",
     )
 

@@ -187,7 +187,7 @@ def sample_quality(session: Session, criteria: Criteria, progress: Progress = si
         f"No tissue has {criteria.detection.min_group_size} samples.",
         lambda row, _: burden_figure(cohort.dataset, cohort.groups, counts, int(samples[row]), lambda: table),
         row_of,
-        samples,
+        keys=samples,
     )
 
 

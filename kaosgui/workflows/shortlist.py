@@ -37,7 +37,9 @@ def star_named(database: Database, session: Session, criteria: Criteria, note: s
     """Star the outlier that the criteria name, and say so."""
     key = _named_key(session, criteria, database.stars(session.dataset))
     reason = _lapses(session, criteria, [key], silent).get(key)
-    keep_star(database, session.dataset, new_star(session.dataset, criteria, key), note)
+    keep_star(
+        database, session.dataset, new_star(session.dataset, criteria.reset("gene", "sample"), key), note
+    )
     caution = f" It does not pass these criteria: {reason}." if reason else ""
     return f"Starred {name_of(session.dataset, key)} ({key[2]}).{caution}"
 

@@ -61,7 +61,11 @@ def past_fences(
         feature,
         sample,
         expression,
-        *(statistic[feature] for statistic in (boxes.q1, boxes.median, boxes.q3, boxes.whisker, boxes.n)),
+        boxes.q1[feature],
+        boxes.median[feature],
+        boxes.q3[feature],
+        boxes.whisker[feature],
+        boxes.n[feature],
         measured=boxes.n,
         skipped=np.isnan(boxes.fence).astype(np.int32),
     )

@@ -34,7 +34,7 @@ class Likeness:
 
     @property
     def other_scale(self) -> Bools:
-        return (np.abs(self.levels - self.usual_levels) > self.tolerance).any(axis=1)
+        return np.logical_or.reduce(np.abs(self.levels - self.usual_levels) > self.tolerance, axis=1)
 
     @property
     def other_pattern(self) -> Bools:

@@ -1,0 +1,70 @@
+"""Real samples, held out of their cohort and put on other scales, for the check of new samples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kaosgui.progress import silent
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.new_samples import check_likeness, match_features
+from kaosgui.workflows.session import Session
+from tests.support import make_dataset, real_dataset
+
+
+@np.errstate(invalid="ignore")
+def z_scores(matrix, axis):
+    return (matrix - np.nanmean(matrix, axis, keepdims=True)) / np.nanstd(matrix, axis, keepdims=True)
+
+
+OTHER_SCALES = {
+    "linear": lambda logs: 2**logs - 1,
+    "z-scores by gene": lambda logs: z_scores(logs, 1),
+    "z-scores by sample": lambda logs: z_scores(logs, 0),
+    "log10": lambda logs: logs * np.log10(2),
+    "natural log": lambda logs: logs * np.log(2),
+}
+
+
+def some_samples(dataset, chosen, matrix=None):
+    matrix = dataset.values.matrix if matrix is None else matrix
+    features = dataset.features
+    return make_dataset(matrix[:, chosen], ids=features.ids, genes=features.genes)
+
+
+def accepted(cohort, new, left_out=()):
+    """For each new sample, whether the check lets it in."""
+    cohort = Session(replace(cohort, excluded=tuple(left_out))).cohort(Criteria())
+    return check_likeness(new, cohort, match_features(new, cohort, False, silent)[0]).accepted
+
+
+def held_out(name, folds, rescale=None):
+    """Each sample's fate when its fold is judged by the other folds. `folds` labels the samples."""
+    dataset = real_dataset(name)
+    matrix = rescale(dataset.values.matrix) if rescale else None
+    fates = np.zeros(len(folds), bool)
+    for fold in set(folds.tolist()):
+        own = folds == fold
+        fates[own] = accepted(dataset, some_samples(dataset, own, matrix), dataset.samples.names[own])
+    return fates
+
+
+def random_folds(name, folds=5):
+    return np.random.default_rng(0).permutation(len(real_dataset(name).samples)) % folds
+
+
+def tissues(name):
+    return real_dataset(name).samples.annotation["tissue"]
+
+
+if __name__ == "__main__":
+
+    def show(case, fates):
+        print(f"{case}: {fates.sum()} of {len(fates)} accepted")
+
+    for name in ("gdsc", "ccle", "all"):
+        show(f"{name}, held-out samples", held_out(name, random_folds(name)))
+        show(f"{name}, held-out tissues", held_out(name, tissues(name)))
+        for scale, rescale in OTHER_SCALES.items():
+            show(f"{name}, {scale}", held_out(name, random_folds(name), rescale))
+        for other in sorted({"gdsc", "ccle", "all"} - {name}):
+            show(f"{other} against {name}", accepted(real_dataset(name), real_dataset(other)))
