@@ -51,7 +51,7 @@ class _Pair:
         return [
             replace(
                 gene.ordered_bars(
-                    [(outlying, color)], [Rule(self.cutoff)], counted(int(outlying.sum()), "outlying tumour")
+                    [(outlying, color)], [Rule(self.cutoff)], counted(int(outlying.sum()), "outlier")
                 ),
                 row=row,
             )
@@ -191,7 +191,9 @@ def scores_figure(scores: Ints, pairs: Ints, z: RobustZ, table: Table, tested: S
         ],
         x=replace(across, label="") if tested else across,
         y=Axis(
-            "Pairs", (0, 1.04 * np.log1p(most)), Categories([f"{n:,.0f}" for n in ticks], np.log1p(ticks))
+            "Pairs, log scale",
+            (0, 1.04 * np.log1p(most)),
+            Categories([f"{n:,.0f}" for n in ticks], np.log1p(ticks)),
         ),
         title="Pairs with this score or more",
         legend=[LegendEntry("Observed", PALETTE[0]), LegendEntry("Shuffled", "ink", "circle")]

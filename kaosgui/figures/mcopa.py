@@ -170,7 +170,7 @@ def profile_figure(
         [Panel([cells, cell_edges(*profile.shape)], across, genes)],
         title=title,
         caption=f"{source(z)} A row is a feature and a column a tumour. {_FENCES}",
-        legend=_SIDE_LEGEND,
+        legend=[entry for entry, call in zip(_SIDE_LEGEND, SIGNS, strict=True) if (profile == call).any()],
         data=data,
     )
     if len(labels) < 2:
