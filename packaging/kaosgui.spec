@@ -14,14 +14,16 @@ ICON = {"win32": ROOT / "resources/icon.ico", "darwin": ROOT / "resources/icon.i
 
 # What libraries import only for features that kaosgui does not use, and the tools of the tests.
 UNUSED_MODULES = """
-    PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
-    _pytest hypothesis mypy pygments pytest rich setuptools tkinter
+    PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools PIL._avif readline tkinter
+    pyarrow._azurefs pyarrow._flight pyarrow._gcsfs pyarrow._hdfs pyarrow._s3fs
+    _pytest hypothesis mypy pygments pytest rich setuptools
 """.split()
-# Parts of file names. GTK's theme would bring in all of GTK, and the rest serve embedded screens.
+# Parts of file names: GTK's theme with its libraries, embedded screens, cloud stores, and sources.
 UNUSED_FILES = """
-    libqgtk3 egldeviceintegrations libqeglfs libqlinuxfb libqminimal libqvkkhrdisplay libqvnc plugins/generic
-    Qt/translations PySide6/translations mpl-data/sample_data pyarrow/include pyarrow/src pyarrow/tests
-    arrow_flight arrow_python_flight pyarrow/_flight
+    libqgtk3 libatk libcairo libdatrie libgdk libgtk libpango libpixman libthai
+    egldeviceintegrations libQt6EglF libqeglfs libqlinuxfb libqminimal libqvkkhrdisplay libqvnc
+    plugins/generic translations/qt arrow_azure arrow_flight arrow_gcs arrow_python_flight arrow_s3
+    mpl-data/sample_data pyarrow/include pyarrow/src pyarrow/tests
 """.split()
 
 
@@ -40,7 +42,7 @@ def migrations():
 
 
 def used(files):
-    return [file for file in files if not any(part in Path(file[1]).as_posix() for part in UNUSED_FILES)]
+    return [file for file in files if not any(part in Path(file[0]).as_posix() for part in UNUSED_FILES)]
 
 
 found = Analysis(

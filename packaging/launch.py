@@ -1,7 +1,14 @@
 """The script of both programs in the bundle. The name that it was started by says which to be."""
 
+import os
 import sys
 from pathlib import Path
+
+if sys.platform == "linux":
+    # The bundle's libraries would otherwise be forced on the browser that a link opens.
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.get("LD_LIBRARY_PATH_ORIG"):
+        os.environ["LD_LIBRARY_PATH"] = original
 
 if Path(sys.executable).stem.lower() == "kaos":
     from kaosgui.cli.main import main
