@@ -47,7 +47,9 @@ def subtypes_command(parser: ArgumentParser) -> Runner:
         "--cluster-by, --tumours-only or --save-column",
     )
     parser.add_argument(
-        "--save-column", metavar="NAME", help="store the clustering as this annotation column"
+        "--save-column",
+        metavar="NAME",
+        help="store the clustering as this annotation column; --overwrite replaces one",
     )
     parser.add_argument(
         "--also",

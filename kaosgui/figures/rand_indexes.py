@@ -86,9 +86,9 @@ def across_datasets_figure(
 
     kmeans = scores[:, :, METHODS.index("kmeans")]
     panels = [
-        _boxplots(scores.reshape(-1, len(METHODS)), _METHODS, by_method, "A  Clusterings", clusterings, 0),
+        _boxplots(scores.reshape(-1, len(METHODS)), _METHODS, by_method, "A. Clusterings", clusterings, 0),
         _boxplots(
-            kmeans, _SELECTIONS, lambda at: datasets[at].name, "B  Selections, with k-means", selections, 1
+            kmeans, _SELECTIONS, lambda at: datasets[at].name, "B. Selections, with k-means", selections, 1
         ),
     ]
     caption = (
