@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+# PyInstaller gives matplotlib a new folder at each start, so it would list the system's fonts every time.
+os.environ.pop("MPLCONFIGDIR", None)
 if sys.platform == "linux":
     # The bundle's libraries would otherwise be forced on the browser that a link opens.
     os.environ.pop("LD_LIBRARY_PATH", None)
