@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -10,9 +11,13 @@ import pytest
 from sqlalchemy import Pool, event
 
 from kaosgui.errors import KaosError
+from kaosgui.files import bundled
 from kaosgui.store import Database, Star, connection
+from kaosgui.workflows.api import search
+from kaosgui.workflows.session import Session
 from tests.mariadb import private_server
 from tests.store.helpers import contents, count, interrupted, large, names, small, sql
+from tests.support import make_dataset
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX permissions and limits")
 
@@ -284,3 +289,35 @@ def test_a_server_that_stops_and_returns():
             server.start()
             assert names(database) == ["large"]
             assert contents(stored) == contents(large())
+
+
+def test_a_server_that_stops_in_mid_search_leaves_no_half_result():
+    values = np.random.default_rng(0).standard_t(3, (2000, 400)) + 6
+    with private_server() as server:
+        server.sql("SET GLOBAL innodb_flush_log_at_trx_commit = 1")
+        with Database(server.new_database().url) as database:
+            session = Session(database.add(make_dataset(values)))
+            engine = session.dataset.values.link.engine
+            event.listen(engine, "after_cursor_execute", lambda *_: server.stop(), once=True)
+            with pytest.raises(KaosError, match=r"Cannot connect|was lost"):
+                search(session)
+            server.start()
+            expected = search(make_dataset(values))
+            assert len(expected) and search(session).equals(expected)
+
+
+def test_the_grants_in_the_manual_are_enough(mariadb, mysql_database):
+    manual = bundled("docs/database.md").read_text(encoding="utf-8")
+    rights = {user: granted for granted, user in re.findall(r"GRANT (.+) ON kaos\.\* TO '(\w+)'", manual)}
+    owner, member, guest = (
+        mariadb.new_account(mysql_database, rights[user]).url for user in ("owner", "member", "guest")
+    )
+    with pytest.raises(KaosError, match="no kaosgui tables yet"):
+        Database(member)
+    Database(owner).close()
+    with Database(member) as database:
+        database.add(small())
+        database.add(small(), replace=True)
+        database.rename("small", "other")
+    with Database(guest) as database:
+        assert database.read_only and names(database) == ["other"]

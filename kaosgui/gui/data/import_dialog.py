@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 from kaosgui.dataset import Dataset, kept_apart
 from kaosgui.errors import KaosError, counted
 from kaosgui.formats.options import ImportOptions, OpenQuestion
-from kaosgui.formats.preview import Preview, preview
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.empty_state import Offer
 from kaosgui.gui.common.jobs import Job
@@ -24,8 +23,12 @@ from kaosgui.gui.data.option_form import OptionForm
 from kaosgui.gui.data.preview_table import PreviewTable
 from kaosgui.gui.data.prompt import Prompt
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.progress import Progress
 from kaosgui.workflows import editing
 from kaosgui.workflows.importing import import_dataset, sort_files
+
+if TYPE_CHECKING:
+    from kaosgui.formats.preview import Preview
 
 _COLUMNS = ("id_column", "symbol_column", "label_columns", "measure", "sample_column", "value_column")
 # The choices that lose their meaning when another is made, and are guessed anew.
@@ -165,9 +168,9 @@ class ImportDialog(TaskDialog):
         path, options = self._path, self._options
         self._wait()
         self._again.setVisible(replace(options, samples=None, features=None) != ImportOptions())
-        self._previewing.start(lambda progress: preview(path, options, progress), self._show, self.failed)
+        self._previewing.start(lambda progress: _preview(path, options, progress), self._show, self.failed)
 
-    def _show(self, found: Preview) -> None:
+    def _show(self, found: "Preview") -> None:
         self._table.show_preview(found)
         self._form.show_preview(found, self._options)
         self._summary.setText(_summary(found))
@@ -229,7 +232,14 @@ class ImportDialog(TaskDialog):
             super().failed(error)
 
 
-def _summary(found: Preview) -> str:
+def _preview(path: Path, options: ImportOptions, progress: Progress) -> "Preview":
+    # Imported in the worker, so that the dialog shows while the readers' libraries load.
+    from kaosgui.formats.preview import preview
+
+    return preview(path, options, progress)
+
+
+def _summary(found: "Preview") -> str:
     if found.questions:
         return ""
     parts = [found.format_name[:1].upper() + found.format_name[1:]]
@@ -240,12 +250,12 @@ def _summary(found: Preview) -> str:
     return "  ·  ".join(parts)
 
 
-def _headline(found: Preview) -> str:
+def _headline(found: "Preview") -> str:
     read = f"{'' if found.has_all_samples else 'The first '}{counted(found.samples, 'sample')}"
     return found.matched_text or (read if found.samples else "")
 
 
-def _notes(found: Preview) -> list[str]:
+def _notes(found: "Preview") -> list[str]:
     notes = list(found.notes)
     if found.is_ready and not found.group_sizes and found.matched is None:
         notes.append("To judge each sample within its own tissue, add a samples file that names the tissues.")

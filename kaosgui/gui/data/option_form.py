@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
 from kaosgui.formats.options import OPTIONS, ImportOptions, Option
-from kaosgui.formats.preview import Preview
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named
 from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, FileField, choice_box, form, heading
+
+if TYPE_CHECKING:
+    from kaosgui.formats.preview import Preview
 
 # An option that is not listed here goes under the last heading.
 _SECTIONS = {
@@ -78,7 +80,7 @@ class OptionForm(QWidget):
         box.activated.connect(lambda: choose(box.currentData()))
         return box
 
-    def show_preview(self, preview: Preview, given: ImportOptions) -> None:
+    def show_preview(self, preview: "Preview", given: ImportOptions) -> None:
         for option, editor in self._editors.items():
             value: Any = getattr(preview.settled, option)
             with QSignalBlocker(editor):

@@ -1,15 +1,17 @@
 """The start of a file, with what the import takes each column for."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QVBoxLayout, QWidget
 
-from kaosgui.formats.preview import Preview
 from kaosgui.gui.common.dialogs import plain_tip
 from kaosgui.gui.common.table_model import Index
 from kaosgui.gui.data.label_table import plain_view
+
+if TYPE_CHECKING:
+    from kaosgui.formats.preview import Preview
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
@@ -35,7 +37,7 @@ class PreviewModel(QAbstractTableModel):
         self.rows: tuple[tuple[str, ...], ...] = ()
         self.roles: list[str] = []
 
-    def show(self, preview: Preview) -> None:
+    def show(self, preview: "Preview") -> None:
         self.beginResetModel()
         self.header, self.rows = preview.header, preview.rows
         ids = "sample" if preview.settled.orientation == "samples-in-rows" else "id"
@@ -116,7 +118,7 @@ class PreviewTable(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._view)
 
-    def show_preview(self, preview: Preview) -> None:
+    def show_preview(self, preview: "Preview") -> None:
         self._model.show(preview)
         header, metrics = self._view.horizontalHeader(), self.fontMetrics()
         for at in range(self._model.columnCount()):

@@ -41,7 +41,7 @@ def drop(qtbot, widget, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(widget.rect().center(), *how))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(widget.rect().center()), *how))
     QApplication.sendEvent(widget, QDropEvent(QPointF(widget.rect().center()), *how))
     return front(qtbot)
 

@@ -84,7 +84,7 @@ def test_a_wrong_choice_is_explained_and_can_be_undone(qtbot, window, write):
     drop(qtbot, dialog, write("samples.tsv", SAMPLES))
     pick(qtbot, dialog, "Annotation key", "sex")
     assert "0 of 4 samples matched" in prompt(dialog) and not dialog.action.isEnabled()
-    type_into(named(dialog, "Header row"), "40\t")
+    type_into(named(dialog, "Header row"), "40\r")
     front(qtbot)
     assert "no line 40" in prompt(dialog)
     press(qtbot, dialog, "Guess again")
@@ -94,13 +94,14 @@ def test_a_wrong_choice_is_explained_and_can_be_undone(qtbot, window, write):
 
 
 def test_an_open_orientation_is_asked(qtbot, window, write):
-    dialog = drop(qtbot, window, write("m.csv", ",x1,x2,x3\nq1,1.5,2,3\nq2,4,5,6\n"))
+    lines = ["".join(f",c{at}" for at in range(96)), *(f"r{at}" + ",1.5" * 96 for at in range(96))]
+    dialog = drop(qtbot, window, write("m.csv", "\n".join(lines)))
     assert prompt(dialog).endswith("What is each row?") and not dialog.action.isEnabled()
     assert all(heading.startswith("?") for heading in headings(dialog))
     press(qtbot, dialog, "Each row is a sample")
     assert headings(dialog)[0].startswith("Sample name")
     press(qtbot, dialog, "Import")
-    assert list(window.state.session.dataset.samples.names) == ["q1", "q2"]
+    assert list(window.state.session.dataset.samples.names[:2]) == ["r0", "r1"]
 
 
 def test_a_sheet_is_asked_and_another_forgets_the_columns_chosen(qtbot, window, tmp_path):
