@@ -85,7 +85,7 @@ def sample_pathways_figure(
             cell_edges(*heights.shape),
         ],
         across,
-        Axis(categories=Categories(titles, strong=row)),
+        Axis(categories=Categories(titles, strong=row, longest=26)),
     )
     figure = Figure(
         [replace(bars, x=replace(across, hidden=True)), replace(cells, row=1)],

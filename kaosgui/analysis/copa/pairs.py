@@ -151,7 +151,7 @@ class Pairs:
         gap_to_beat = -np.inf  # For a pair with the lowest score.
         found = [best]
         for rows, columns, qualifies in tiles(
-            self.kept.bits, counts, self.filters.max_overlap, lowest, progress
+            self.kept.bits, counts, self.filters.max_overlap, int(lowest), progress
         ):
             scores = counts[rows, None] + counts[columns]
             close = (scores == lowest) & (gaps[rows, None] + gaps[columns] >= gap_to_beat)

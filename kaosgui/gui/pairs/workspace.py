@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from kaosgui.analysis.robust_z import PERCENTILES
 from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.example_offer import example_offer
 from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
@@ -83,7 +84,7 @@ class PairsWorkspace(ListingWorkspace):
         self._partners.setVisible(self.page_name == "Gene ranking" and len(result.table) > 0)
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
-        super().show_nothing(message, offer)
+        super().show_nothing(message, offer or example_offer(self.state))
         self._partners.hide()
 
     def _list_partners(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from kaosgui.gui.common.controls.base import Control
 from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.example_offer import example_offer
 from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
@@ -53,7 +54,7 @@ class UpDownWorkspace(ListingWorkspace):
         self._offer_next_step(result)
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
-        super().show_nothing(message, offer)
+        super().show_nothing(message, offer or example_offer(self.state))
         self._caption_fold_rule("")
         self._own_list.hide()
 

@@ -91,3 +91,12 @@ def test_every_view_exports(window, qtbot, tmp_path, page, column, words, figure
     assert table[column].count() == window.workspace.table().model.rowCount() > 0
     drawn = exported_figures(qtbot, window, tmp_path)
     assert len(set(drawn)) == figures and all(words in each for each in drawn)
+
+
+@pytest.mark.parametrize("workspace", ["Gene pairs", "Up and down"])
+def test_a_first_start_is_one_click_from_a_result(start_window, qtbot, workspace):
+    window = start_window()
+    open_tab(qtbot, window.header.tabs, workspace)
+    click(named(window.workspace, "Try it on Example tumours"))
+    settle(qtbot)
+    assert window.workspace.page.headline.text().startswith("ERG")
