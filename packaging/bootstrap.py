@@ -28,7 +28,7 @@ BUNDLE_PINS = ROOT / "packaging" / "requirements-bundle.txt"
 
 QT_PACKAGES = """
     libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0
-    libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core
+    libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libwayland-cursor0 libwayland-egl1 fonts-dejavu-core
 """
 # The tests compare with a real MariaDB and with R, and skip what needs one that is absent.
 TEST_PACKAGES = "mariadb-server r-base-core r-cran-data.table r-cran-emoa"

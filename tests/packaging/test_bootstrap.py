@@ -37,7 +37,12 @@ def pins_in(name):
 
 
 @pytest.mark.parametrize(
-    ("file", "extras"), [("requirements.txt", ["h5ad"]), ("requirements-test.txt", ["h5ad", "test"])]
+    ("file", "extras"),
+    [
+        ("requirements.txt", ["h5ad"]),
+        ("requirements-test.txt", ["h5ad", "test"]),
+        ("requirements-bundle.txt", ["h5ad", "bundle"]),
+    ],
 )
 def test_the_pins_meet_what_the_project_asks_for(file, extras):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

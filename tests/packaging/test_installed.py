@@ -1,0 +1,63 @@
+"""The main job, done by the installed programs in a folder outside the checkout."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from kaosgui.cli.main import COMMANDS
+from tests.rlang import assert_same_calls, read_calls
+from tests.support import shared
+
+SAMPLE_DB = Path(__file__).parents[2] / "sample_db"
+SIGNATURES = {"pdf": b"%PDF", "svg": b"<?xml", "png": b"\x89PNG", "tiff": b"II*\0"}
+
+
+@pytest.fixture
+def run(programs, tmp_path):
+    def run(program, *arguments):
+        command = [shutil.which(program, path=programs), *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=300)
+        assert done.returncode == 0, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_the_example_goes_from_its_files_to_figures(run, tmp_path):
+    matrix, samples = SAMPLE_DB / "cell_lines.tsv.gz", SAMPLE_DB / "cell_lines.samples.tsv"
+    run("kaos", "import", matrix, "--samples", samples, "--name", "lines")
+    gene = read_calls(run("kaos", "search", "lines", "--gene-set", "kinases"))["gene"][0]
+    for kind, signature in SIGNATURES.items():
+        run("kaos", "figure", "lines", "--gene", gene, "-o", f"hit.{kind}")
+        assert (tmp_path / f"hit.{kind}").read_bytes().startswith(signature)
+    assert gene in (tmp_path / "hit.svg").read_text("utf-8")
+
+
+def test_a_search_of_real_data_equals_the_reference(run):
+    matrix, samples = shared("data/gdsc_rma.tsv.gz"), shared("data/gdsc_rma.samples.tsv")
+    run("kaos", "import", matrix, "--samples", samples, "--name", "gdsc")
+    theirs = shared("reference/kaos_gdsc_all_genes.tsv").read_text()
+    assert_same_calls(read_calls(run("kaos", "search", "gdsc")), read_calls(theirs))
+
+
+def test_a_command_of_each_module_loads(run):
+    by_module = {place.split(":")[0]: name for name, (place, _) in COMMANDS.items()}
+    for name in by_module.values():
+        assert run("kaos", name, "--help").startswith(f"usage: kaos {name}")
+
+
+def test_the_window_opens_on_the_example_with_its_icons_and_manual(run, programs):
+    if not shutil.which("python", path=programs):
+        pytest.skip("a bundle has no Python to watch its window with")
+    watcher = Path(__file__).with_name("watch_window.py")
+    seen = json.loads(run("python", watcher, shutil.which("kaosgui", path=programs)))
+    assert Path(seen["files"]).is_relative_to(programs.parent)
+    assert seen["title"].startswith("Example cell lines")
+    assert seen["rows"] > 0
+    assert seen["plots"] > 0
+    assert seen["icons"] == [True, True]
+    assert "mCOPA" in seen["manual"]
