@@ -54,9 +54,12 @@ def saving(path: Path, overwrite: bool = False) -> Iterator[Path]:
             draft.replace(target)
         finally:
             if draft.exists():
+                draft.chmod(0o600)  # Windows does not delete a read-only file.
                 draft.unlink()
 
 
 def file_stem(text: str) -> str:
     """A suggested file name that stays in its folder."""
-    return re.sub(r"[^\w.-]+", "_", text).strip("._")[:100] or "untitled"
+    stem = re.sub(r"[^\w.-]+", "_", text).strip("._")[:100] or "untitled"
+    # Windows takes these for devices, whatever the ending.
+    return f"_{stem}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem) else stem

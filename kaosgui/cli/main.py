@@ -40,8 +40,8 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe would otherwise have a code page without β.
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        # A Windows pipe would otherwise have a code page without β, and other line ends than a saved file.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     try:
         options = build_parser(arguments[:1]).parse_args(arguments)
         # Imported late: `kaos --help` need not load the store.

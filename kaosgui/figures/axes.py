@@ -18,7 +18,6 @@ _MOST_SHIFT = 0.5  # Of a name from its place.
 _LEADER = 0.55  # The length of ticks that bend to reach their names.
 _BAND = 0.45
 _PITCH = 1.0  # From one name to the next.
-_LONGEST_NAME = 14
 
 _SLANTS = (45, 60, 90)
 
@@ -81,10 +80,12 @@ def _plan_names(
     fonts = [SMALL_BOLD if each == categories.strong else SMALL for each in shown]
     room = max(room - start - _LEADER * em, 2 * em)
     if not across:
-        texts = shortened_apart(canvas, names, fonts, min(room, _LONGEST_NAME * em))
+        texts = shortened_apart(canvas, names, fonts, min(room, categories.longest * em))
         # The longest of all names sets the margin, so that it holds still during a pan.
         longest = [*texts, *heapq.nlargest(3, categories.names, key=len)]
-        widest = min(max(canvas.measure(text[:80], SMALL_BOLD) for text in longest), room, _LONGEST_NAME * em)
+        widest = min(
+            max(canvas.measure(text[:80], SMALL_BOLD) for text in longest), room, categories.longest * em
+        )
         text_at = _spread(at, _PITCH * em, low, high)
         depth = (_TICK + 0.25) * em + widest
         return Ticks(at, text_at, texts, fonts, length=_TICK * em, depth=depth, title=title)
@@ -100,7 +101,7 @@ def _plan_names(
             break
     text_at = _spread(at, _PITCH * em / sine, low, high)
     length = (_TICK if np.abs(text_at - at).max() < 0.1 * em else _LEADER) * em
-    texts = shortened_apart(canvas, names, fonts, min(room / sine, _LONGEST_NAME * em))
+    texts = shortened_apart(canvas, names, fonts, min(room / sine, categories.longest * em))
     widths = np.array(list(map(canvas.measure, texts, fonts)))
     depth = start + length + 0.3 * em + widths.max() * sine + 0.5 * em * cosine
     overhang = float(np.max(low - text_at + widths * cosine)) + 0.5 * em

@@ -129,6 +129,7 @@ class Categories:
     strong: int | None = None  # This one is bold, and always shown.
     colors: Sequence[Color] | None = None  # With `widths`, for a coloured band along the x axis.
     widths: Floats | None = None
+    longest: float = 14  # In ems: a longer name is shortened.
 
 
 @dataclass(frozen=True, eq=False)

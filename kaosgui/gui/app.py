@@ -39,7 +39,8 @@ def set_up(app: QApplication) -> None:
     app.styleHints().colorSchemeChanged.connect(apply_theme)
     sys.excepthook = report_exception
     # A repaint takes the interpreter's lock hundreds of times, each time waiting this long for a worker.
-    sys.setswitchinterval(0.0001)
+    # Windows waits in whole milliseconds, so there less than one would mean spinning.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)
     _collect_garbage_in_this_thread(app)
 
 

@@ -114,7 +114,8 @@ def against_pandas(folder):
                 kaos("import", matrix, "--samples", samples, "--name", NAME, "--replace", "--db", db)
                 for _ in range(2)
             )
-        parse = "import sys, pandas, time; start = time.time(); pandas.read_csv(sys.argv[1], sep='\\t', index_col=0); print(time.time() - start)"
+        parse = "import sys, pandas, timeit\n"
+        parse += "print(timeit.timeit(lambda: pandas.read_table(sys.argv[1], index_col=0), number=1))"
         theirs = min(float(run(sys.executable, "-c", parse, matrix).output) for _ in range(2))
         found["samples in rows" if "turned" in size else "genes in rows"] = (
             ours.seconds,

@@ -1,0 +1,64 @@
+"""The manual's examples run, its links hold, and its reference is whole."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from kaosgui.cli.criteria_flags import flag
+from kaosgui.cli.main import COMMANDS, build_parser
+from kaosgui.store import Database
+from kaosgui.workflows import api
+from kaosgui.workflows.criteria import declared
+from kaosgui.workflows.criteria_file import from_json
+from kaosgui.workflows.examples import add_examples
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+TEXTS = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
+EXAMPLE = re.compile(r"^```(console|python|json)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if EXAMPLE.search(text)])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "sample_db", tmp_path / "sample_db")
+    monkeypatch.chdir(tmp_path)
+    with Database(None) as database:
+        add_examples(database)
+    names = {}
+    for language, text in EXAMPLE.findall(TEXTS[page]):
+        if language == "python":
+            exec(text, names)
+        elif language == "json":
+            from_json(text, page)
+        else:
+            for line in re.findall(r"^\$ (.*)", text.replace("\\\n", ""), re.MULTILINE):
+                program, *words = shlex.split(line, comments=True)
+                assert program == "kaos"
+                options = build_parser(words[:1]).parse_args(words)
+                options.run(options)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[page]):
+        target = PAGES[page].parent / (file or page)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
+
+
+def test_every_command_function_criterion_and_page_is_mentioned():
+    assert [
+        name for name in [*COMMANDS, *api.__all__] if not re.search(rf"[`.]{name}[`(]", TEXTS["reference.md"])
+    ] == []
+    manual = " ".join(TEXTS.values())
+    assert [flag(criterion) for criterion in declared().values() if flag(criterion) not in manual] == []
+    assert [
+        name for name in PAGES if name != "README.md" and f"(docs/{name})" not in TEXTS["README.md"]
+    ] == []
