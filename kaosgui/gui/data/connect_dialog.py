@@ -60,11 +60,17 @@ class ConnectDialog(TaskDialog):
             layout.addRow(title, self._files[option])
         layout.addRow("Socket", self._socket)
         self._outcome = named(dialogs.plain_label(wrap=True), "Outcome")
-        layout.addRow(button("Test connection", self._test), self._outcome)
+        layout.addRow(self._outcome)
+        self._test_button = button("Test connection", self._test)
+        self.foot.insertWidget(0, self._test_button)
         with suppress(KaosError):
             if isinstance(last := parse(str(settings().value(self._memory, "")))[0], Server):
                 self._show(last)
         self.fit(37, 34)
+
+    def refresh_action(self) -> None:
+        super().refresh_action()
+        self._test_button.setEnabled(self.action.isEnabled())
 
     def _show(self, server: Server) -> None:
         self._host.setText(server.host)

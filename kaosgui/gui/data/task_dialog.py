@@ -91,7 +91,11 @@ class TaskDialog(QDialog):
         layout = self.layout()
         assert layout
         layout.activate()
-        self.resize(self.width(), max(self.height(), layout.minimumHeightForWidth(self.width())))
+        needed = min(layout.totalHeightForWidth(self.width()), self._room().height())
+        self.resize(self.width(), max(self.height(), needed))
+
+    def _room(self) -> QSize:
+        return self.screen().availableSize() - QSize(40, 70)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The foot was made before the body, but the Tab key must reach it last."""
@@ -113,8 +117,7 @@ class TaskDialog(QDialog):
     def fit(self, columns: int, lines: int) -> None:
         """Take this size, in lines of text, as far as the screen allows."""
         line = self.fontMetrics().height()
-        room = self.screen().availableSize() - QSize(40, 70)
-        self.resize(QSize(columns * line, lines * line).boundedTo(room))
+        self.resize(QSize(columns * line, lines * line).boundedTo(self._room()))
 
     def run(self, doing: str, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
         results: list[Result] = []

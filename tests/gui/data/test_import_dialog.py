@@ -66,7 +66,7 @@ def test_each_guess_can_be_changed_and_is_what_is_stored(qtbot, window, write):
     pick(qtbot, dialog, "Transform", "log2: TPM, FPKM, linear")
     pick(qtbot, dialog, "Id column", "note")
     pick(qtbot, dialog, "Symbol column", "gene")
-    type_into(named(dialog, "Other columns"), "D\r")
+    type_into(named(dialog, "Label columns"), "D\r")
     assert front(qtbot) is dialog
     assert [heading.partition(":")[0] for heading in headings(dialog)] == [
         *("Gene symbol", "Gene id", "Expression", "Expression", "Expression", "Annotation")
