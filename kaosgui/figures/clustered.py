@@ -31,7 +31,8 @@ def clustered_figure(
     clusters, names = clusters[order.sample_order], dataset.samples.names[samples]
     genes, ids = dataset.features.genes[features], dataset.features.names[features]
     values = points.values.T[np.ix_(order.feature_order, order.sample_order)]
-    z = values - values.mean(axis=1, keepdims=True)
+    # A mean would tint every sample that is no outlier.
+    z = values - np.median(values, axis=1, keepdims=True)
     z /= np.where(np.ptp(values, axis=1) > 0, values.std(axis=1, ddof=1), np.inf)[:, None]
 
     def about_sample(key: int) -> str:
@@ -78,7 +79,7 @@ def clustered_figure(
         panels.append(Panel([Line(height, place, "muted", 0.6)], depth, down, row=1 + bool(tracks)))
     caption = (
         f"{dataset.name}{' (synthetic data)' * dataset.synthetic}. A column is a sample, and the numbered "
-        "bands are the clusters. A row is a feature, centred on its mean and scaled by its standard "
+        "bands are the clusters. A row is a feature, centred on its median and scaled by its standard "
         f"deviation. Trees are by average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
     )
     return Figure(

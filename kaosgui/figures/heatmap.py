@@ -64,7 +64,7 @@ def _block_shades(layer: HeatMap, tall: int, wide: int) -> Shades:
 def _cell_shades(layer: HeatMap) -> Shades:
     low, high = layer.limits or (0, _SHADES - 1)
     shades = np.empty(layer.values.shape, np.uint8)
-    step = max(1, _BATCH_CELLS // shades.shape[1])
+    step = max(1, _BATCH_CELLS // layer.values.shape[1])
     for start in range(0, len(shades), step):
         scaled = np.clip(layer.values[start : start + step], low, high).astype(float, copy=False) - low
         scaled *= (_SHADES - 1) / (high - low or 1)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kaosgui.analysis.subtypes.points import euclidean
+from kaosgui.analysis.subtypes.points import BATCH, euclidean
 from kaosgui.arrays import Floats, Ints
-from kaosgui.progress import Progress, in_threads
+from kaosgui.progress import Progress, in_threads, part, silent
 
 MOST_MOVES = 20
 STILL = 1e-4
@@ -24,9 +24,9 @@ class Cloud:
     def of(cls, points: Floats) -> "Cloud":
         return cls(*_distinct_rows(points))
 
-    def distances(self) -> Floats:
+    def distances(self, progress: Progress = silent) -> Floats:
         """Spots x points. Only a spot's own points are at 0."""
-        between = np.maximum(euclidean(self.spots), np.finfo(float).tiny)
+        between = np.maximum(euclidean(self.spots, progress), np.finfo(float).tiny)
         np.fill_diagonal(between, 0)
         return between[:, self.spot_of]
 
@@ -34,9 +34,10 @@ class Cloud:
 def shrink(cloud: Cloud, neighbours: int, progress: Progress) -> Cloud:
     """Move every point to the median of its nearest neighbours, until they are all still."""
     for move in range(MOST_MOVES):
-        nearest = _nearest(cloud, neighbours)
+        done = move / MOST_MOVES
+        nearest = _nearest(cloud, neighbours, part(progress, done, done))
         circles, circle_of = _distinct_rows(np.sort(cloud.spot_of[nearest], axis=1))
-        moved = Cloud.of(_medians(cloud.spots, circles, progress, move / MOST_MOVES))
+        moved = Cloud.of(_medians(cloud.spots, circles, progress, done))
         target = moved.spot_of[circle_of]
         furthest = np.abs(moved.spots[target] - cloud.spots).max()
         cloud = Cloud(moved.spots, target[cloud.spot_of])
@@ -61,9 +62,13 @@ def partition(cloud: Cloud) -> Ints:
     return clusters
 
 
-def _nearest(cloud: Cloud, neighbours: int) -> Ints:
+def _nearest(cloud: Cloud, neighbours: int, progress: Progress) -> Ints:
     """For each spot, the points after the very nearest. Ties go to the lower row."""
-    return np.argsort(cloud.distances(), axis=1, kind="stable")[:, 1 : neighbours + 1]
+    distances, nearest = cloud.distances(progress), []
+    for start in range(0, len(distances), BATCH):
+        progress(start / len(distances))
+        nearest.append(np.argsort(distances[start : start + BATCH], kind="stable")[:, 1 : neighbours + 1])
+    return np.vstack(nearest)
 
 
 def _medians(spots: Floats, circles: Ints, progress: Progress, done: float) -> Floats:

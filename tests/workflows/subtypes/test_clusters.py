@@ -79,7 +79,7 @@ def test_the_heat_map_shows_each_value_under_its_names_and_scipys_trees():
     assert list(cells.y.categories.names) == [f"G{at}" for at in rows]
     ordered = matrix[np.ix_(rows, columns)]
     np.testing.assert_array_equal(figure.data().to_pandas().iloc[:, 2:], ordered)
-    z = (ordered - ordered.mean(1, keepdims=True)) / ordered.std(1, ddof=1, keepdims=True)
+    z = (ordered - np.median(ordered, 1, keepdims=True)) / ordered.std(1, ddof=1, keepdims=True)
     np.testing.assert_allclose(cells.layers[0].values, z)
     colors = {entry.text: entry.color for entry in figure.legend}
     track = tracks.layers[0]
