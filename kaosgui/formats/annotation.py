@@ -53,7 +53,7 @@ def share_described(path: Path, axes: list[Texts]) -> list[float]:
     tables = _readings(path, np.concatenate(axes))
     for names in axes:
         matcher = Matcher(names)
-        counts = [match.count for table in tables for match in matcher.best(table).values()]
+        counts = [match.found for table in tables for match in matcher.best(table).values()]
         shares.append(max(counts, default=0) / max(1, len(names)))
     return shares
 
@@ -68,21 +68,21 @@ def read_annotation(path: Path, names: Texts, decisions: Decisions) -> Columns:
     matcher = Matcher(names)
     readings = [(table, matcher.best(table)) for table in _readings(path, names)]
     table, best = max(
-        readings, key=lambda entry: max((match.count for match in entry[1].values()), default=0)
+        readings, key=lambda entry: max((match.found for match in entry[1].values()), default=0)
     )
     ranked = sorted(best, key=lambda name: (-len(set(table[name])), not is_named(SAMPLE, name)))
     named = [name for name in table if is_named(SAMPLE, name)]
     key = decisions.choose("annotation_key", list(table), [*ranked, *named, *table][0])
     match = best.get(key) or matcher.best({key: table[key]}).get(key)
-    decisions.matched = match.count if match else 0
+    decisions.matched = match.found if match else 0
     if match is None:
         raise KaosError(
             f"No sample matches {path.name}: 0 of {len(names):,} samples matched. The matrix has "
             f"{some(names, 3)}, but the column '{key}' has {some(table[key], 3) or 'no rows'}."
         )
     loosely = "".join(f"; {count:,} {rule}" for rule, count in match.rules.items())
-    decisions.note(f"{match.count:,} of {len(names):,} samples matched {path.name} by '{key}'{loosely}.")
-    if match.count < len(names):
+    decisions.note(f"{match.found:,} of {len(names):,} samples matched {path.name} by '{key}'{loosely}.")
+    if match.found < len(names):
         decisions.note(f"Not in the samples file: {some(names[match.rows < 0])}.")
     return _joined(table, key, match.rows, decisions)
 

@@ -16,8 +16,7 @@ from kaosgui.transforms import TRANSFORMS, Transform
 
 
 def assemble(contents: Contents, source_name: str, decisions: Decisions, progress: Progress) -> Dataset:
-    features = name_features(contents, decisions)
-    progress(0)
+    features = name_features(contents, decisions, lambda done: progress(0))
     samples = _samples(contents, decisions)
     group_by = decisions.choose("group_by", ["", *samples.annotation], labels.guess_group(samples.annotation))
     if group_by:

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from kaosgui.arrays import Bools, Texts
 from kaosgui.formats import numbers
-from kaosgui.formats.names import ANY_ID, is_named
 from kaosgui.formats.options import DECIMAL_MARKS, Decisions
 from kaosgui.formats.tables import TextTable
 
@@ -47,9 +46,7 @@ class Head:
         numeric = self.without(len(self.cells) // 2).numeric
         for at, (is_text, is_number) in enumerate(zip(self.is_text, self.is_number, strict=True)):
             words = is_text[numeric].sum()
-            # pandas gives the name of the index a row of its own.
-            names_index = at > 0 and not words and is_named(ANY_ID, self.cells[at, 0])
-            if is_number[numeric].any() or not (words >= max(2, numeric.sum() / 2) or names_index):
+            if is_number[numeric].any() or words < max(2, numeric.sum() / 2):
                 return at
         return 0
 

@@ -12,6 +12,7 @@ from kaosgui.formats.contents import Columns, Contents
 from kaosgui.formats.names import FEATURE, GENE_ID, MISSING, SYMBOL, is_date, is_named, plain
 from kaosgui.formats.options import Decisions
 from kaosgui.formats.tables import open_tables
+from kaosgui.progress import Progress
 
 _LOOKED_AT = 300
 _NO_NAME = MISSING | {"///"}
@@ -20,10 +21,10 @@ _WITH_ENTREZ = re.compile(r"(\S+?)(?: \(|\||\.\.)(\d+)[).]?")
 _WITH_ENSEMBL = re.compile(r"ENS[A-Z]*G[\d.]+[|_: ](?!PAR_Y|at$)(\S+)|(\S+?)(?: \(|[|_])ENS[A-Z]*G[\d.]+\)?")
 
 
-def name_features(contents: Contents, decisions: Decisions) -> Features:
+def name_features(contents: Contents, decisions: Decisions, tick: Progress) -> Features:
     columns = dict(contents.feature_columns)
     ids = _filled_ids(contents.ids, columns, decisions)
-    listed = _from_file(decisions.given.features, ids, decisions) if decisions.given.features else {}
+    listed = _from_file(decisions.given.features, ids, decisions, tick) if decisions.given.features else {}
     offered = columns | listed
     chosen = ""
     if offered:
@@ -40,6 +41,7 @@ def name_features(contents: Contents, decisions: Decisions) -> Features:
 
     def fill(found: list[str]) -> None:
         symbols[:] = [symbol or other for symbol, other in zip(symbols, found, strict=True)]
+        tick(0)
 
     if contents.symbols is not None:
         fill(contents.symbols.tolist())
@@ -47,8 +49,8 @@ def name_features(contents: Contents, decisions: Decisions) -> Features:
     for name, column in offered.items():
         if is_named(GENE_ID, name) and not all(symbols):
             # An id that is a symbol stays: the file's own spelling is what its user knows.
-            is_symbol = is_named(SYMBOL, contents.id_name) or _known(ids) > 0.5
-            kept = [is_symbol and name not in _NO_NAME and not is_date(name) for name in contents.ids]
+            is_symbol = name not in listed and (is_named(SYMBOL, contents.id_name) or _known(ids) > 0.5)
+            kept = [is_symbol and own not in _NO_NAME and not is_date(own) for own in contents.ids]
             fill(["" if is_kept else _symbols_of(cell) for is_kept, cell in zip(kept, column, strict=True)])
     named = texts(symbol or name for symbol, name in zip(symbols, ids, strict=True))
     if chosen:
@@ -138,7 +140,7 @@ def _are_entrez(ids: Texts, id_name: str) -> bool:
     return not is_serial and sum(map(bool, genes.symbols_for(numbers))) >= 0.8 * len(numbers)
 
 
-def _from_file(path: Path, ids: Texts, decisions: Decisions) -> Columns:
+def _from_file(path: Path, ids: Texts, decisions: Decisions, tick: Progress) -> Columns:
     """The columns of a features file, in the order of the ids."""
 
     def unversioned(name: str) -> str:
@@ -147,12 +149,15 @@ def _from_file(path: Path, ids: Texts, decisions: Decisions) -> Columns:
     wanted = [unversioned(name) for name in ids]
     distinct = set(wanted)
     tables = [
-        dict(zip(t.column_names(), t.read_text(2 * MAX_FEATURES), strict=True)) for t in open_tables(path)
+        dict(zip(t.column_names(), t.read_text(2 * MAX_FEATURES, tick), strict=True))
+        for t in open_tables(path)
     ]
-    table, key = max(
-        ((table, key) for table in tables for key in table),
-        key=lambda entry: len(distinct.intersection(map(unversioned, entry[0][entry[1]]))),
-    )
+
+    def shared(entry: tuple[Columns, str]) -> int:
+        tick(0)
+        return len(distinct.intersection(map(unversioned, entry[0][entry[1]])))
+
+    table, key = max(((table, key) for table in tables for key in table), key=shared)
     rows: dict[str, list[int]] = {}
     for at, name in enumerate(table[key]):
         rows.setdefault(unversioned(name), []).append(at)
@@ -164,14 +169,13 @@ def _from_file(path: Path, ids: Texts, decisions: Decisions) -> Columns:
         )
     decisions.note(f"{matched:,} of {len(ids):,} features matched {path.name} by '{key}'.")
     places = [rows.get(name, []) for name in wanted]
-    # BioMart and Bioconductor give a probe of several genes a row for each.
-    return {
-        title: texts(
-            " /// ".join(dict.fromkeys(column[at] for at in place if column[at])) for place in places
-        )
-        for title, column in table.items()
-        if title != key
-    }
+
+    def joined(column: Texts) -> Texts:
+        """BioMart and Bioconductor give a probe of several genes a row for each."""
+        tick(0)
+        return texts(" /// ".join(dict.fromkeys(filter(None, map(column.item, place)))) for place in places)
+
+    return {title: joined(column) for title, column in table.items() if title != key}
 
 
 def _report(named: Texts, symbols: list[str], decisions: Decisions) -> None:

@@ -26,7 +26,9 @@ def declared(table: TextTable) -> Declared | None:
         return None
     features, samples, columns, rows = [*map(int, re.findall(r"\d+", found[2])), 0, 0][:4]
     if found[1] == "1.2":
-        columns = int(len(table.header) > 1 and table.header[1].lower().startswith("desc"))
+        columns = int(
+            len(table.header) == samples + 2 or "".join(table.header[1:2]).lower().startswith("desc")
+        )
     return Declared(found[1], features, samples, min(1 + columns, len(table.header)), rows)
 
 

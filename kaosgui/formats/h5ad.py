@@ -21,7 +21,7 @@ def read_h5ad(path: Path, decisions: Decisions, progress: Progress) -> Contents:
     try:
         import anndata
     except ImportError:
-        raise KaosError(f"Reading {path.name} needs an extra: pip install 'kaosgui[h5ad]'") from None
+        raise KaosError(f"Reading {path.name} needs the anndata package: pip install anndata") from None
     decisions.format_name = "h5ad"
     try:
         with warnings.catch_warnings(action="ignore"):  # Of old layouts and repeated names.
@@ -63,7 +63,7 @@ def _contents(data: Any, decisions: Decisions, progress: Progress) -> Contents:
                 ["", *ids[:_SHOWN_GENES]],
                 *([name, *map("{:g}".format, row)] for name, row in shown),
             ]
-            decisions.roles = ["value" if at else "id" for at in range(len(decisions.grid[0]))]
+            decisions.roles = ["value" if at else "sample" for at in range(len(decisions.grid[0]))]
     spool.flush()
     id_name = data.var_names.name or ""
     return Contents(

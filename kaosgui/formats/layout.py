@@ -1,6 +1,7 @@
 """The one step that interprets a table: which way it lies, and what each column is."""
 
 import re
+from bisect import insort
 from dataclasses import dataclass
 
 from kaosgui.dataset import find
@@ -14,6 +15,7 @@ from kaosgui.formats.names import (
     SAMPLE,
     is_named,
     plain,
+    stem,
 )
 from kaosgui.formats.options import ORIENTATIONS, Decisions, Role
 from kaosgui.formats.orientation import gene_share, guess_orientation, is_gene
@@ -100,21 +102,7 @@ def lay_out(head: Head, decisions: Decisions, samples_in_rows: bool, leading_lab
     table = head.table
     question = f"No column of {table.name} seems to name the rows."
     id_column = choose_column(head, decisions, "id_column", guess_id_column(head), question)
-    decisions.choices["label_columns"] = ()
-    described = given_labels(head, decisions) | {id_column, *range(leading_labels)}
-    if decisions.given.symbol_column in head.names:
-        described.add(head.names.index(decisions.given.symbol_column))
-    kinds = (SAMPLE if samples_in_rows else FEATURE, DESCRIPTIVE)
-    not_values = re.compile("|".join(kind.pattern for kind in kinds))
-    numeric, textual = head.numeric, head.textual
-    labels, values = [], []
-    for at, name in enumerate(table.header):
-        is_label = at in described or textual[at] or (not name and not numeric[at])
-        if not is_label and not leading_labels and not table.is_geo:
-            is_number = at < id_column and (not name or is_row_number(head, at))
-            is_label = is_number or is_named(not_values, name)
-        (labels if is_label else values).append(at)
-    labels.remove(id_column)
+    labels, values = _labels_and_values(head, decisions, id_column, samples_in_rows, leading_labels)
     _show(decisions, len(head.names), id_column, labels, values)
     if not values:
         raise KaosError(
@@ -123,7 +111,7 @@ def lay_out(head: Head, decisions: Decisions, samples_in_rows: bool, leading_lab
         )
     _check_header(head, id_column, values, decisions)
     if kept_out := [head.names[at] for at in labels if table.header[at]]:
-        decisions.note(f"Read as annotation, not as expression: {some(kept_out, 8)}.")
+        decisions.note(f"Columns read as annotation, not as expression: {some(kept_out, 8)}.")
 
     is_one_sample = not samples_in_rows and all(is_named(MEASURE, head.names[at]) for at in values)
     sets = {head.names[at]: [at] for at in values} if is_one_sample else _sets(head, values, samples_in_rows)
@@ -139,6 +127,35 @@ def lay_out(head: Head, decisions: Decisions, samples_in_rows: bool, leading_lab
     return Layout(samples_in_rows, id_column, labels, values, decimal, symbols, is_one_sample)
 
 
+def _labels_and_values(
+    head: Head, decisions: Decisions, id_column: int, samples_in_rows: bool, leading_labels: int
+) -> tuple[list[int], list[int]]:
+    table = head.table
+    decisions.choices["label_columns"] = ()
+    described = given_labels(head, decisions) | {id_column, *range(leading_labels)}
+    if decisions.given.symbol_column in head.names:
+        described.add(head.names.index(decisions.given.symbol_column))
+    kinds = (SAMPLE if samples_in_rows else FEATURE, DESCRIPTIVE)
+    not_values = re.compile("|".join(kind.pattern for kind in kinds))
+    numeric, textual = head.numeric, head.textual
+    labels: list[int] = []
+    values: list[int] = []
+    for at, name in enumerate(table.header):
+        is_label = at in described or textual[at] or (not name and not numeric[at])
+        if not is_label and not leading_labels and not table.is_geo:
+            is_number = at < id_column and (not name or is_row_number(head, at))
+            is_label = is_number or is_named(not_values, name)
+        (labels if is_label else values).append(at)
+    labels.remove(id_column)
+    for at in [at for at in labels if values and values[0] < at < values[-1] and at not in described]:
+        # Amid the values, a column of mostly words is more likely a spoilt sample than annotation.
+        is_spoilt = textual[at] and (head.is_number[:, at].any() or len(head.cells) == 1)
+        if is_spoilt and not is_named(not_values, head.names[at]):
+            labels.remove(at)
+            insort(values, at)
+    return labels, values
+
+
 def _show(decisions: Decisions, width: int, id_column: int, labels: list[int], values: list[int]) -> None:
     roles: dict[int, Role] = {id_column: "id"}
     roles.update(dict.fromkeys(labels, "annotation"))
@@ -152,8 +169,9 @@ def _check_header(head: Head, id_column: int, values: list[int], decisions: Deci
     corner, names = table.header[id_column], [table.header[at] for at in values]
     if decisions.given.header_row or not corner or is_named(ANY_ID, corner):
         return
+    is_like_an_id = is_gene(corner) or stem(corner) == stem(head.cells[0, id_column])
     if all(re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?|NA|", name, re.IGNORECASE) for name in names) and (
-        is_gene(corner) or len(set(names)) < len(names) or not all(map(str.isdigit, names))
+        is_like_an_id or len(set(names)) < len(names) or not all(map(str.isdigit, names))
     ):
         raise KaosError(
             f"{table.name} seems to have no header: line {table.header_line} holds numbers. "
@@ -164,6 +182,12 @@ def _check_header(head: Head, id_column: int, values: list[int], decisions: Deci
 def _sets(head: Head, values: list[int], samples_in_rows: bool) -> dict[str, list[int]]:
     """Columns by their data set: "Expression Public 25Q3 ALK", or "S1_TPM" beside "S1_count"."""
     sets: dict[str, list[int]] = {}
+    # Firehose names the measures in a second row.
+    rows = (row.cells for row in head.table.head[: head.skipped] if not samples_in_rows)
+    if measures := next((cells for cells in rows if is_named(MEASURE, cells[values[0]])), None):
+        for at in values:
+            sets.setdefault(measures[at], []).append(at)
+        return sets
     for at in values:
         name = head.table.header[at]
         if samples_in_rows:

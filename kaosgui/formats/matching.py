@@ -33,7 +33,8 @@ def _file_stem(name: str) -> str:
 
 
 def _number(name: str) -> str:
-    return found[1] if (found := re.fullmatch(r"0*(\d+)(\.0)?", name)) else ""
+    """Spreadsheets drop zeros, pandas adds one, and GDSC puts "DATA." before a COSMIC id."""
+    return found[1] if (found := re.fullmatch(r"(?:DATA\.)?0*(\d+)(\.0)?", name)) else ""
 
 
 class _Rule(NamedTuple):
@@ -62,7 +63,7 @@ class Match(NamedTuple):
     rules: dict[str, int]  # How many samples each loose rule matched.
 
     @property
-    def count(self) -> int:
+    def found(self) -> int:
         return int(np.count_nonzero(self.rows >= 0))
 
 
@@ -86,12 +87,12 @@ class Matcher:
     def best(self, columns: dict[str, Texts]) -> dict[str, Match]:
         """The columns that match the most samples. None of them, if none matches any."""
         matches = {name: self._match(keys, False) for name, keys in columns.items()}
-        if all(match.count < len(self._names) for match in matches.values()):
+        if all(match.found < len(self._names) for match in matches.values()):
             for at, (name, keys) in enumerate(columns.items()):
-                if at == 0 or matches[name].count or self._is_promising(keys):
+                if at == 0 or matches[name].found or self._is_promising(keys):
                     matches[name] = self._match(keys, True)
-        most = max((match.count for match in matches.values()), default=0)
-        return {name: match for name, match in matches.items() if match.count == most > 0}
+        most = max((match.found for match in matches.values()), default=0)
+        return {name: match for name, match in matches.items() if match.found == most > 0}
 
     def _is_promising(self, keys: Texts) -> bool:
         """Spares the loose rules the many columns that plainly hold something else."""

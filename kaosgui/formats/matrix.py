@@ -14,7 +14,7 @@ from kaosgui.formats import numbers
 from kaosgui.formats.columns import Head
 from kaosgui.formats.contents import Columns, Contents
 from kaosgui.formats.layout import Layout
-from kaosgui.formats.names import FOOTNOTE, SUMMARY
+from kaosgui.formats.names import ANY_ID, FOOTNOTE, SUMMARY, is_named
 from kaosgui.formats.options import Decisions
 from kaosgui.formats.spool import Spool
 from kaosgui.formats.tables import MAX_LABEL_TEXT, Cells, TextTable, text_size
@@ -41,7 +41,8 @@ def values_of(table: TextTable, cells: Cells, columns: list[int], decimal: str, 
         raise KaosError(
             f"Line {cells.lines[row]} of {table.name} ('{cells.labels(id_column)[row][:40]}') has "
             f"'{fault.text[:40]}' in column '{table.column_names()[columns[column]]}', "
-            "which is not a number. Correct it, or leave the cell empty if the value is missing."
+            "which is not a number. Correct it, empty the cell if the value is missing, "
+            "or list the column among the label columns if it holds no expression."
         ) from None
 
 
@@ -57,11 +58,12 @@ def _read_rows(head: Head, layout: Layout, cells: Cells, with_values: bool = Tru
     values = np.empty((0, 0))
     if with_values:
         values = values_of(head.table, cells.only(kept), layout.values, layout.decimal, layout.id_column)
-        # A row without values is still a gene or a sample, unless it has no name or is prose.
+        # A row without values is still a gene or a sample, unless it is prose or pandas' index name.
         is_blank = np.zeros(len(cells), bool)
         is_blank[kept] = np.isnan(values).all(axis=1)
         for at in np.flatnonzero(is_blank):
-            is_remark[at] = bool(FOOTNOTE.match(ids[at])) or not any(column[at] for column in labels)
+            is_unnamed = not any(column[at] for column in labels)
+            is_remark[at] = is_unnamed or bool(FOOTNOTE.match(ids[at])) or is_named(ANY_ID, ids[at])
         if is_remark[kept].any():
             values = values[~is_remark[kept]]
             kept &= ~is_remark
@@ -124,6 +126,8 @@ def read_matrix(head: Head, layout: Layout, decisions: Decisions, progress: Prog
         decisions.note(f"Left out {counted(others, 'row')} where {_DEFAULT_ENTRY} is No.")
     down = {name: column for name, column in zip(names[1:], labels, strict=True) if column.any()}
     across = _label_rows(head, layout)
+    if across:
+        decisions.note(f"Rows read as annotation, not as expression: {some(across, 8)}.")
     headings = texts(table.header[at] for at in layout.values)
     share = 1 if is_whole else parts[-1].done
     if layout.samples_in_rows:

@@ -25,7 +25,7 @@ ANY_ID = re.compile(rf"{FEATURE.pattern}|{SAMPLE.pattern}|id|name|identifier|row
 # Numbers that describe a gene or a sample, and are not expression.
 DESCRIPTIVE = re.compile(
     r"(gene|transcript|tx|exon|effective|eff)?(length|start|end|stop|strand|width|chr|chrom|chromosome)"
-    r"(position|name|bp)?|seqnames|description|locus|rownumber|row|index|gweight|taxid|gccontent"
+    r"(position|name|bp)?|seqnames|(gene)?(description|title|biotype)|locus|rownumber|row|index|gweight|taxid|gccontent"
     r"|total|sum|mean|average|basemean|log2foldchange|logfc|lfcse|pvalue|padj|fdr|adjpval"
     r"|age|sex|gender|stage|grade|batch|purity|ploidy|class|group|cluster|label|replicate|tissue|lineage\d*"
     r"|os|ostime|osmonths|osstatus|pfs|time|status|year|notes?|comments?"
@@ -37,10 +37,10 @@ MEASURE = re.compile(
     r"(tpm|[fr]pkm|cpm|counts?|reads|numreads|estimate|expr|expression|values?|abundance|intensity|zscore)"
     r"(uq)?(unstranded)?|unstranded|stranded(first|second)|(avg)?signal|detectionpval(ue)?"
 )
-# Rows that sum up the others: a spreadsheet's, STAR's and HTSeq's.
+# Rows that sum up the others: a spreadsheet's, STAR's and HTSeq's. EWEIGHT is PCL's.
 SUMMARY = re.compile(
     r"(?i:(grand |sub)?totals?|sum|mean|average|median):?"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|EWEIGHT"
 )
 # How a line of prose under a table starts.
 FOOTNOTE = re.compile(r"[*†‡]|(notes?|source|abbreviations?)\W|([^\W\d]++\W++){4}", re.IGNORECASE)
@@ -60,6 +60,11 @@ def plain(name: str) -> str:
 
 def is_named(kind: re.Pattern[str], name: str) -> bool:
     return kind.fullmatch(plain(name)) is not None
+
+
+def stem(name: str) -> str:
+    """What the names of a numbered series share."""
+    return re.sub(r"\d+", "", name)
 
 
 def is_date(symbol: str) -> bool:

@@ -47,7 +47,7 @@ class ImportOptions:
     id_column: str | None = _option("Id column", "The column that names the rows; in a long table, genes.")
     symbol_column: str | None = _option("Symbol column", "The column of gene symbols.")
     label_columns: str | None = _option(
-        "Other columns", "Further columns that hold annotation and not expression, with commas between."
+        "Label columns", "Further columns that hold annotation and not expression, with commas between."
     )
     measure: str | None = _option("Measure", "Which of several data sets or measures in the file to take.")
     sample_column: str | None = _option("Sample column", "The column of sample names in a long table.")

@@ -39,7 +39,13 @@ class Row(NamedTuple):
 
 def unquoted(lines: list[str], separator: str) -> list[str]:
     """The lines without their quotes. A row of several lines moves to its first, and empties the rest."""
-    quoted = re.compile(rf'(?<![^{separator}]) *+"((?:[^"]++|"")*+)" *?(?![^{separator}])')
+    quoted = re.compile(rf'(?<![^{separator}]) *+=?"((?:[^"]++|"")*+)" *?(?![^{separator}])')
+
+    def held(cell: re.Match[str]) -> str:
+        # Runs of spaces count as one, so an empty cell needs something to stand on.
+        text = cell[1] or (" " if separator == " " else "")
+        return text.replace('""', '"').replace(separator, HELD)
+
     lines = lines.copy()
     for at, line in enumerate(lines):
         if '"' not in line:
@@ -49,18 +55,23 @@ def unquoted(lines: list[str], separator: str) -> list[str]:
             following = range(at + 1, min(at + MAX_CELL_LINES, len(lines)))
             end = next((end for end in following if lines[end].count('"') % 2), at)
             joined = "\n".join(lines[at : end + 1])
-            if any("\n" in cell for cell in quoted.findall(joined)):
+            # Two whole rows that each have a stray quote are not one row.
+            widths = {line.count(separator), lines[end].count(separator)}
+            around = {other.count(separator) for other in [lines[at - 1], *lines[end + 1 : end + 2]]}
+            are_whole = len(widths) == 1 and widths <= around - {0}
+            if not are_whole and any("\n" in cell for cell in quoted.findall(joined)):
                 line = joined.replace("\n", " ")
                 lines[at + 1 : end + 1] = [""] * (end - at)
         elif (
             line[0] == line[-1] == '"'
+            and separator != " "
             and line.count(f'"{separator}"') == line.count(separator) == quotes / 2 - 1
         ):
             lines[at] = line.replace('"', "")
             continue
         # Most often only the names are quoted, and the long run of numbers needs no look.
         end = line.find(separator, line.rfind('"')) % (len(line) + 1)
-        start = quoted.sub(lambda cell: cell[1].replace('""', '"').replace(separator, HELD), line[:end])
+        start = quoted.sub(held, line[:end])
         lines[at] = start + line[end:]
     return lines
 
@@ -128,6 +139,9 @@ def _is_above_header(row: Row, below: Row, nearby: Sequence[Row], width: int) ->
         return True
     if row.names_ids and row.reach >= width:
         return False
+    starts_header = is_named(ANY_ID, below.cells[0]) and not below.numbers and not row.names_ids
+    if starts_header and len(set(below.cells[: below.reach])) == width:
+        return True
     later = [other for other in nearby if other.line > row.line]
     after_gap = (after for before, after in pairwise([row, *later]) if after.line > before.line + 1)
     if any(other.names_ids and not other.numbers for other in after_gap):

@@ -48,6 +48,6 @@ def _judge(path: Path) -> tuple[float, Kind]:
         if is_numeric and not is_named(DESCRIPTIVE, name) and not is_named(ANY_ID, name)
     ]
     share = len(values) / len(head.names)
-    if share > 0.7 and (names_genes or gene_share(values) > 0.5):
+    if share >= 0.5 and len(values) > 2 and (names_genes or gene_share(values) > 0.5):
         return 1 + share, "matrix"
     return share * (2 if names_genes else 1), "features" if names_genes and not names_samples else "samples"

@@ -18,7 +18,7 @@ from kaosgui.formats import rows
 from kaosgui.formats.names import FOOTNOTE
 from kaosgui.formats.rows import Row
 from kaosgui.formats.sources import Piece, Source, sources_in
-from kaosgui.progress import in_threads
+from kaosgui.progress import Progress, in_threads, silent
 
 Done = TypeVar("Done")
 
@@ -119,11 +119,12 @@ class TextTable:
             count += sum(bool(line.strip(f" {self.separator}")) for line in piece.text.split("\n"))
             yield count
 
-    def read_text(self, most_rows: int) -> list[Texts]:
+    def read_text(self, most_rows: int, tick: Progress = silent) -> list[Texts]:
         """Every column, whole: for annotation."""
         parts: list[list[Texts]] = [[texts([]) for _ in self.header]]
         count = size = 0
         for part in self.map(lambda cells: [cells.labels(at) for at in range(cells.width)], lenient=True):
+            tick(0)
             parts.append(part)
             count += len(part[0])
             size += text_size(part)
@@ -136,7 +137,9 @@ class TextTable:
         lines = piece.text.split("\n")
         if '"' in piece.text:
             lines = rows.unquoted(lines, separator)
-        if first_columns and separator != " ":
+        if separator == " ":
+            lines = [" ".join(filter(None, line.split(" "))) for line in lines]
+        if first_columns:
             lines = [separator.join(line.split(separator, width)[:width]) for line in lines]
         array = pa.array(lines, pa.string())
         cut = pc.split_pattern(array, separator)
@@ -180,7 +183,7 @@ def _fitted(row: Row, width: int) -> Row:
 
 def open_table(source: Source, header_row: int | None = None) -> TextTable:
     lines, start, about_rows = _first_lines(source, header_row or 0)
-    is_geo = start > 0
+    is_geo = start > 0 and header_row in (None, start + 1)
     if header_row is not None:
         start = header_row - 1
         if not 0 <= start < len(lines):

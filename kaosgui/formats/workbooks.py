@@ -27,7 +27,7 @@ def sheets_as_text(path: Path, progress: Progress) -> dict[str, str]:
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.start is not None:
                 lines: list[str] = []
                 for row in sheet.iter_rows():

@@ -23,7 +23,7 @@ def import_dataset(
     replace: bool = False,
     notes: Iterable[str] = (),
 ) -> Dataset:
-    """Read a file, or a folder of one file a sample, and store it with `notes` in its report. All or nothing."""
+    """Read a file or a folder, and store it with `notes` in its report. All or nothing."""
     from kaosgui.formats.reading import read_dataset
 
     check_name(database, name, replace)
@@ -58,7 +58,7 @@ def sort_files(paths: Iterable[Path]) -> tuple[Path, ImportOptions]:
             "Choose one matrix, with at most a samples file and a features file. "
             "For one file a sample, choose their folder."
         )
-    found = {}
+    found: dict[str, Path] = {}
     for path, kind in kinds_of(listed).items():
         if kind in found:
             names = some(other.name for other in (found[kind], path))

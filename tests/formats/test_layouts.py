@@ -158,3 +158,12 @@ def test_h5ad(tmp_path, kind):
     assert list(dataset.samples.annotation["tissue"]) == ["lung", ""]
     counts = read_dataset(tmp_path / "data.h5ad", ImportOptions(measure="counts"))
     np.testing.assert_array_equal(stored(counts), values.T * 10)
+
+
+def test_a_sample_called_case_does_not_make_a_long_table(tmp_path):
+    assert list(read(tmp_path, "gene,Case,Control\nALK,1,2\nRET,3,4\n").samples.names) == ["Case", "Control"]
+
+
+def test_long_table_whose_first_rows_are_all_one_samples(tmp_path):
+    rows = "".join(f"g{at},{line},1.5\n" for line in ("x", "y") for at in range(1500))
+    assert stored(read(tmp_path, "gene,variable,level\n" + rows)).shape == (1500, 2)

@@ -277,7 +277,8 @@ def test_thin_libraries_start_out_excluded(tmp_path):
 
 
 def test_several_data_sets_and_blank_samples(tmp_path):
-    matrix = "depmap_id,lineage_1,Copy Number ALK,Expression 25Q3 ALK,Expression 25Q3 RET\nA,Lung,2,1,3\nB,Skin,2,,\n"
+    matrix = "depmap_id,lineage_1,Copy Number ALK,Expression 25Q3 ALK,Expression 25Q3 RET\n"
+    matrix += "A,Lung,2,1,3\nB,Skin,2,,\n"
     with pytest.raises(OpenQuestion) as asked:
         read(tmp_path, matrix)
     assert asked.value.choices == ("Copy Number", "Expression 25Q3")
@@ -313,3 +314,26 @@ def test_attaching_later_keeps_labels_that_the_file_lacks(tmp_path):
         "tissue": ["bladder", "colon"],
         "sex": ["M", ""],
     }
+
+
+def test_an_empty_quoted_label_keeps_its_place(tmp_path):
+    dataset = read(tmp_path, CLEAN, '"sample" "tissue" "sex"\n"KM12" "" "M"\n"A549" "lung" "F"\n')
+    assert (labels(dataset), labels(dataset, "sex")) == (["", "", "lung"], ["M", "", "F"])
+
+
+def test_a_header_row_among_geos_own_lines(tmp_path):
+    with pytest.raises(KaosError):
+        read(tmp_path, SERIES.format('"1_at"\t1.5\t2\n'), header_row=1)
+
+
+def test_measures_named_in_a_second_row(tmp_path):
+    matrix = "Hybridization REF\tA\tA\tB\tB\ngene\traw_counts\tRPKM\traw_counts\tRPKM\n"
+    matrix += "ALK|238\t9\t1.5\t7\t2\n"
+    with pytest.raises(OpenQuestion, match="'raw_counts', 'RPKM'"):
+        read(tmp_path, matrix)
+    assert stored(read(tmp_path, matrix, measure="RPKM")).tolist() == [[1.5, 2]]
+
+
+def test_the_names_of_other_columns_tell_the_orientation(tmp_path):
+    assert list(read(tmp_path, "id,tissue,x,y\na,lung,1,2\nb,lung,3,4\n").samples.names) == ["a", "b"]
+    assert list(read(tmp_path, "gene,CA1,CA2\na,1,2\nb,3,4\n").samples.names) == ["CA1", "CA2"]
