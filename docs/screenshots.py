@@ -5,7 +5,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from kaosgui.files import bundled
@@ -32,10 +31,7 @@ def save(name: str, widget: QWidget | None = None) -> None:
     settle()
     shown = widget or QApplication.activeModalWidget()
     assert shown is not None
-    picture = ImageQt.fromqpixmap(shown.grab()).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        FOLDER / f"{name}.png", optimize=True
-    )
+    shown.grab().save(str(FOLDER / f"{name}.png"))
     if widget is None:
         shown.close()
 

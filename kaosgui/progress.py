@@ -1,6 +1,7 @@
 """How long work reports its progress, is cancelled, and uses every core."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +14,7 @@ Done = TypeVar("Done")
 Progress = Callable[[float], None]
 
 # Past four, the threads mostly wait for the one reader that feeds them.
-WORKERS = min(4, os.cpu_count() or 1)
+WORKERS = min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 
 
 class Cancelled(Exception):

@@ -56,7 +56,7 @@ def parse_gene_list(text: str) -> tuple[str, ...]:
 
 def _rows(text: str) -> list[list[str]]:
     lines = [line for line in text.splitlines() if not re.match(r'\s*"?(#|```|sep=.$)', line)]
-    separator = next((mark for mark in "\t;," if any(mark in line for line in lines[:100])), "\t")
+    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:100]))
     table = (rows.split(line, separator) for line in rows.unquoted(lines, separator))
     return [row for row in table if any(row)]
 
@@ -94,7 +94,7 @@ def _gene_cells(table: list[list[str]]) -> list[str]:
     for at, row in enumerate(table[:20]):
         for kind in (SYMBOL, GENE_ID, FEATURE, ANY_ID):
             for column, cell in enumerate(row):
-                if is_named(kind, cell) and len(table) > at + 1:
+                if is_named(kind, cell):
                     shift = int(
                         all(len(below) == len(row) + 1 for below in table[at + 1 :])
                     )  # R's row names.

@@ -37,12 +37,7 @@ def start_window(qtbot):
         settle(qtbot)
         return window
 
-    def forget(window):
-        windows.remove(window)
+    yield start
+    for window in windows:
         window.close()
         window.deleteLater()
-
-    start.forget = forget
-    yield start
-    for window in windows.copy():
-        forget(window)

@@ -47,38 +47,38 @@ def _find_high(grouped: Floats, groups: Groups, detection: Detection) -> tuple[B
     width = grouped.shape[1]
     ordered = grouped.copy()
     for start, size in zip(groups.starts.tolist(), groups.sizes.tolist(), strict=True):
-        ordered[:, start : start + size].sort(axis=1)
+        if size > 1:
+            ordered[:, start : start + size].sort(axis=1)
 
     first = np.arange(0, ordered.size, width)[:, None] + groups.starts
     n = _count_values(ordered, groups)
-    last = first + np.maximum(n, 1) - 1
-    too_few = n < detection.min_group_size
-
-    def middle(low: Ints, high: Ints) -> Floats:
-        """The median of the sorted values from `low` to `high`."""
-        both = low + high
-        centre = 0.5 * (ordered.take(both >> 1) + ordered.take((both + 1) >> 1))
-        centre[too_few] = np.nan
-        return centre
-
+    last = np.maximum(n, 1) - 1
     # Tukey's hinges are the medians of the two halves, which share the middle value when n is odd.
-    half = (last - first) >> 1
-    q1, median, q3 = middle(first, first + half), middle(first, last), middle(last - half, last)
+    # Each is the mean of two values, whose places add up to these:
+    twice = np.stack([last >> 1, last, 2 * last - (last >> 1)])
+    hinges = ordered.take(first + (twice >> 1))
+    hinges += ordered.take(first + ((twice + 1) >> 1))
+    half = np.where(n < detection.min_group_size, np.nan, 0.5)
+    hinges *= half
+    q1, median, q3 = hinges
+    n = np.broadcast_to(n, first.shape)
     fence = grubbs_fences(ordered, groups, n, median) if detection.test == "grubbs" else q3 + 1.5 * (q3 - q1)
 
     found = np.flatnonzero(grouped > np.repeat(fence, groups.sizes, axis=1))
     row = found // width
     sample = groups.order.take(found - row * width)
     box = row * len(groups) + groups.of_sample.take(sample)
-    whisker = ordered.take(last - np.bincount(box, minlength=n.size).reshape(n.shape))
-    whisker[too_few] = np.nan
+    whisker = ordered.take(first + last - np.bincount(box, minlength=n.size).reshape(n.shape))
+    whisker *= 2 * half
     return Boxes(n, q1, median, q3, fence, whisker), Outliers(row, sample, box, grouped.take(found))
 
 
 def _count_values(ordered: Floats, groups: Groups) -> Ints:
-    n = np.tile(groups.sizes, (len(ordered), 1))
+    """Genes x groups; or, where no value is missing, one row that holds for every gene."""
     # NaN sorts last, so a group's last value tells whether there is anything to count.
-    gappy = np.flatnonzero(np.isnan(ordered[:, groups.starts + groups.sizes - 1]).any(axis=1))
-    if len(gappy):
-        n[gappy] -= np.add.reduceat(np.isnan(ordered[gappy]), groups.starts, axis=1, dtype=np.int32)
+    gappy = np.flatnonzero(np.isnan(ordered.take(groups.starts + groups.sizes - 1, axis=1)).any(axis=1))
+    if not len(gappy):
+        return groups.sizes[None]
+    n = np.tile(groups.sizes, (len(ordered), 1))
+    n[gappy] -= np.add.reduceat(np.isnan(ordered[gappy]), groups.starts, axis=1, dtype=np.int32)
     return n
