@@ -226,7 +226,7 @@ def _refusal(new: Dataset, stored: Dataset, check: Likeness) -> str:
     sentences.append(
         "Use a file that was measured and processed as the cohort was, or import it as a dataset."
     )
-    return " ".join(sentences)
+    return "\n".join(sentences)
 
 
 def _reason(check: Likeness, refused: Bools) -> str:
@@ -249,4 +249,4 @@ def _reason(check: Likeness, refused: Bools) -> str:
             f"the correlation with the cohort's medians is {np.median(check.correlation[off]):.2f}, and in "
             f"its own samples {check.usual_correlation:.2f}."
         )
-    return " ".join(sentences)
+    return "\n".join(sentences)

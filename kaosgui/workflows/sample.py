@@ -130,7 +130,7 @@ def sample_outliers(session: Session, criteria: Criteria, progress: Progress = s
     place = f" ({cohort.groups.names[group]})" if grouped and group >= 0 else ""
     summary = f"{name}{place}: {len(keys) - down.sum():,} up and {down.sum():,} down"
     summary += f", {kinase.sum():,} of them in kinases"
-    if grouped:
+    if grouped and against == "either":
         summary += f"; {is_own.sum():,} against its tissue and {is_whole.sum():,} against the cohort"
     cautions = _cautions(cohort, criteria, _burden(session, criteria, progress), sample)
     listing = SampleListing(

@@ -21,6 +21,7 @@ from kaosgui.workflows.hits import Hit, hit_table, table_hits
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.methods import in_brief
 from kaosgui.workflows.outliers import gene_set_features, scanned, search
+from kaosgui.workflows.sample import as_one_group
 from kaosgui.workflows.session import Session
 from kaosgui.workflows.stars import Key, drop_star, keep_star, key_of, name_of, new_star, saved_criteria
 
@@ -90,12 +91,18 @@ def starred_hits(
     for star in stars:
         progress(0)
         searches[_found_with(session, star)].append(star)
-    lapses = _lapses(session, criteria, [key_of(star) for star in stars], part(progress, 0, 0.1))
+    lapses: dict[Key, str] = {}
+    # What was starred as an outlier of the whole cohort is judged as one still.
+    for whole, present in ((False, criteria), (True, as_one_group(criteria))):
+        own_stars = [
+            star for own in searches if (own.cohort.group_by == "") == whole for star in searches[own]
+        ]
+        lapses |= _lapses(session, present, list(map(key_of, own_stars)), part(progress, 0, 0))
     notes = {key_of(star): star.note for star in stars}
     hits = []
     # Criteria that share a scan follow one another, so that each scan is made once.
     for at, own in enumerate(sorted(searches, key=lambda own: hash((own.cohort, own.detection)))):
-        step = part(progress, 0.1 + 0.9 * at / len(searches), 0.1 + 0.9 * (at + 1) / len(searches))
+        step = part(progress, at / len(searches), (at + 1) / len(searches))
         for hit in _measured(session, own, tuple(map(key_of, searches[own])), step):
             reason = lapses.get(hit.key)
             verdict = "does not pass" if math.isnan(hit.rank) else "no longer passes"

@@ -36,11 +36,15 @@ def check_writable(database: Database) -> None:
         )
 
 
+def check_note(note: str) -> None:
+    if len(note) > LONGEST_NOTE:
+        raise KaosError(f"A note holds at most {LONGEST_NOTE:,} characters, and this one has {len(note):,}.")
+
+
 def keep_star(database: Database, dataset: Dataset, star: Star, note: str | None = None) -> None:
     """A star that is already there keeps the criteria that found it, and its note unless one is given."""
     check_writable(database)
-    if note is not None and len(note) > LONGEST_NOTE:
-        raise KaosError(f"A note holds at most {LONGEST_NOTE:,} characters, and this one has {len(note):,}.")
+    check_note(note or "")
     kept = next((old for old in database.stars(dataset) if key_of(old) == key_of(star)), star)
     database.set_star(dataset, kept if note is None else replace(kept, note=note))
 

@@ -92,7 +92,7 @@ def test_counts_take_their_own_library_sizes():
 @pytest.mark.parametrize(
     ("spoil", "reason"),
     [
-        (lambda new: 2**new, "scale differs.*seems to hold linear values, and the cohort logarithms"),
+        (lambda new: 2**new, r"(?s)scale differs.*seems to hold linear values, and the cohort logarithms"),
         (lambda new: new * np.log(2), "scale differs"),
         (lambda new: np.random.default_rng(0).permutation(new), "Other genes are high and low"),
         (lambda new: np.where(LEVELS < 2.3, new, np.nan), "Fewer than 20"),

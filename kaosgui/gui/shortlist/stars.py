@@ -21,7 +21,16 @@ from kaosgui.gui.common.state import State
 from kaosgui.progress import Progress
 from kaosgui.store import Database, Star
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.stars import Key, check_writable, drop_star, keep_star, key_of, name_of, new_star
+from kaosgui.workflows.stars import (
+    Key,
+    check_note,
+    check_writable,
+    drop_star,
+    keep_star,
+    key_of,
+    name_of,
+    new_star,
+)
 
 
 class Stars(QObject):
@@ -37,6 +46,7 @@ class Stars(QObject):
         self._window = cast(QWidget, state.parent())
         self._dataset: Dataset | None = None
         self._stars: dict[Key, Star] = {}
+        self._stored: list[Star] = []  # As last read, to fall back on when the database cannot be reached.
         # Workers take the edits in the order that the user made them.
         self._edits: deque[Callable[[], None]] = deque()
         self._writing = Lock()
@@ -88,14 +98,7 @@ class Stars(QObject):
             return
         key = int(feature), int(sample), direction
         star = self._stars.get(key) or new_star(place[1], criteria or self._state.criteria, key)
-        dialog = QInputDialog(self._window)
-        dialog.setWindowTitle("Note")
-        dialog.setLabelText(dialogs.plain_tip(f"Note on {name_of(place[1], key)}"))
-        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
-        dialog.setTextValue(star.note)
-        dialog.resize(520, 240)
-        if dialogs.run(dialog):
-            note = dialog.textValue().strip()
+        if (note := self._ask_note(f"Note on {name_of(place[1], key)}", star.note)) is not None:
             self._stars[key] = replace(star, note=note)
             self._save(partial(keep_star, *place, star, note))
 
@@ -107,31 +110,51 @@ class Stars(QObject):
         if database is None or dataset is None:
             return
 
-        def work(progress: Progress) -> tuple[list[Star], KaosError | None]:
-            failure = None
+        def work(progress: Progress) -> tuple[list[Star] | None, str]:
+            failure = ""
             with writing:
                 while edits:
                     try:
                         edits.popleft()()
                     except KaosError as error:
-                        failure = error
-                return database.stars(dataset), failure
+                        failure = f"The change to the shortlist was not saved. {error}"
+                try:
+                    return database.stars(dataset), failure
+                except KaosError as error:
+                    return None, failure or f"The stars could not be read. {error}"
 
         once(self._window, "", work, partial(self._loaded, self._latest))
 
-    def _loaded(self, asked: int, result: tuple[list[Star], KaosError | None]) -> None:
+    def _loaded(self, asked: int, result: tuple[list[Star] | None, str]) -> None:
         stored, failure = result
-        stars = {key_of(star): star for star in stored}
-        if asked == self._latest and stars != self._stars:
-            self._stars = stars
-            self.changed.emit()
+        if asked == self._latest:
+            self._stored = self._stored if stored is None else stored
+            if (stars := {key_of(star): star for star in self._stored}) != self._stars:
+                self._stars = stars
+                self.changed.emit()
         if failure:
-            dialogs.show_error(self._window, f"The star was not saved. {failure}")
+            dialogs.show_error(self._window, failure)
+
+    def _ask_note(self, label: str, text: str) -> str | None:
+        dialog = QInputDialog(self._window)
+        dialog.setWindowTitle("Note")
+        dialog.setLabelText(dialogs.plain_tip(label))
+        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+        dialog.setTextValue(text)
+        dialog.resize(520, 240)
+        if not dialogs.run(dialog):
+            return None
+        note = dialog.textValue().strip()
+        try:
+            check_note(note)
+        except KaosError as error:
+            return self._ask_note(str(error), note)
+        return note
 
     def _follow_dataset(self) -> None:
         dataset = self._state.session.dataset if self._state.session else None
         if dataset is not self._dataset:
-            self._dataset, self._stars = dataset, {}
+            self._dataset, self._stars, self._stored = dataset, {}, []
 
     def _writable(self) -> tuple[Database, Dataset] | None:
         self._follow_dataset()

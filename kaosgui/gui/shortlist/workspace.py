@@ -5,9 +5,11 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.jobs import once
 from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
@@ -15,6 +17,7 @@ from kaosgui.gui.common.table_model import Heading
 from kaosgui.gui.shortlist.export import ask_for_figures, ask_for_report
 from kaosgui.gui.shortlist.stars import Stars
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.criteria_file import reload
 from kaosgui.workflows.hits import Hit
 from kaosgui.workflows.listing import Lister, Listing
 from kaosgui.workflows.shortlist import Shortlist, shortlist
@@ -98,6 +101,10 @@ class ShortlistWorkspace(ListingWorkspace):
         super().show_nothing(message, offer)
         self._enable_buttons()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.stars.reload()
+        super().showEvent(event)
+
     @property
     def _hits(self) -> list[Hit]:
         return list(self.result.hits) if isinstance(self.result, Shortlist) else []
@@ -120,9 +127,16 @@ class ShortlistWorkspace(ListingWorkspace):
         self.stars.edit_note(*hit.key, hit.criteria)
 
     def _restore(self, row: int) -> None:
-        hit = self._hits[row]
-        if star := next((star for star in self.stars.all if key_of(star) == hit.key), None):
-            self.state.open_dataset(saved=saved_criteria(star, hit.cohort.dataset))
+        session, key = self.state.session, self._hits[row].key
+        star = next((star for star in self.stars.all if key_of(star) == key), None)
+
+        def restore(loaded: tuple[Criteria, list[str]]) -> None:
+            if self.state.session is session:
+                self.state.set_criteria(loaded[0])
+                self.state.noticed.emit(loaded[1])
+
+        if session and star:
+            once(self, "", lambda _: reload(saved_criteria(star, session.dataset), session.dataset), restore)
 
     def _in_order_shown(self) -> list[Hit]:
         hits = self._hits

@@ -18,7 +18,8 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
-from tests.gui.shortlist.clicks import click_star, exported_view, open_tab
+from tests.gui.listings import exported_figures, exported_table, open_tab
+from tests.gui.shortlist.clicks import click_star
 from tests.support import make_dataset
 
 GENES = ["NTRK1", "ALK", "ACTB", "RB1", "MITF", *(f"G{at}" for at in range(5, 100))]
@@ -61,7 +62,7 @@ def test_it_opens_on_a_striking_sample_with_kinases_first(window, qtbot):
     assert shown(window, "gene", "direction") == [("NTRK1", "up"), ("ACTB", "up"), ("RB1", "down")]
     click_row(window.workspace.table(), 2)
     settle(qtbot)
-    assert window.workspace.page.headline.text() == "RB1 in S3: 2.9 below the whisker of 15 colon samples"
+    assert window.workspace.page.headline.text() == "RB1 in S3: 3.0 below the whisker of 15 colon samples"
 
 
 def test_a_sample_is_picked_or_typed(window, qtbot):
@@ -86,9 +87,9 @@ def test_a_star_keeps_its_direction_and_what_it_was_an_outlier_of(window, qtbot)
     settle(qtbot)
     click_star(qtbot, window.workspace.table(), 1)
     open_tab(qtbot, window.header.tabs, "Shortlist")
-    assert sorted(shown(window, "gene", "direction", "tissue")) == [
-        ("MITF", "up", "all samples"),
-        ("RB1", "down", "colon"),
+    assert sorted(shown(window, "gene", "direction", "tissue", "status")) == [
+        ("MITF", "up", "all samples", "passes"),
+        ("RB1", "down", "colon", "passes"),
     ]
 
 
@@ -158,6 +159,6 @@ def test_every_view_exports(window, qtbot, tmp_path, view, row, label):
     new_sample().to_csv(tmp_path / "new.csv")
     compare(qtbot, window, tmp_path / "new.csv")
     open_tab(qtbot, window.workspace.tabs, view)
-    table, figure = exported_view(qtbot, window.workspace, tmp_path)
-    assert row in table
-    assert label in figure
+    exported_table(qtbot, window, tmp_path / "view.tsv")
+    assert row in (tmp_path / "view.tsv").read_text(encoding="utf-8")
+    assert label in exported_figures(qtbot, window, tmp_path)[0]

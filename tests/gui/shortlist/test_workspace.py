@@ -20,7 +20,8 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
-from tests.gui.shortlist.clicks import answer_note, click_star, export, exported_view, open_tab
+from tests.gui.listings import exported_figures, exported_table, open_tab
+from tests.gui.shortlist.clicks import answer_note, click_star, export
 from tests.pdf import pdf_pages
 from tests.support import make_dataset
 
@@ -127,6 +128,15 @@ def test_a_colleagues_note_is_kept(start_window, qtbot, db):
     assert cells(window.workspace.table(), "note") == ["theirs"]
 
 
+def test_a_star_that_cannot_be_saved_is_taken_back(start_window, qtbot, db):
+    window = start_window(db)
+    with Database(db) as database:
+        database.delete("first")
+    Stars.of(window.state).toggle(0, 0, "up")
+    assert "was not saved" in dismiss_message(qtbot)
+    assert not window.workspace.table().model.stars.any()
+
+
 def test_a_read_only_database_explains_itself(start_window, qtbot, mariadb, mysql_database):
     add_datasets(mysql_database.url)
     window = start_window(mariadb.new_account(mysql_database, "SELECT").url)
@@ -138,9 +148,8 @@ def test_a_read_only_database_explains_itself(start_window, qtbot, mariadb, mysq
 
 
 def test_the_view_exports(starred, qtbot, tmp_path):
-    table, figure = exported_view(qtbot, starred.workspace, tmp_path)
-    assert "ACTB\tS7\tlung\tup" in table
-    assert "ALK in S0 (colon)" in figure
+    assert exported_table(qtbot, starred, tmp_path / "view.tsv")["sample"].tolist() == ["S0", "S7"]
+    assert "ALK in S0 (colon)" in exported_figures(qtbot, starred, tmp_path)[0]
 
 
 def test_the_report_has_the_order_on_screen(starred, qtbot, tmp_path):
