@@ -58,7 +58,7 @@ class Manual(QDialog):
             self.contents.blockSignals(True)
             self.contents.setCurrentRow(PAGES.index(name))
             self.contents.blockSignals(False)
-        self.page.setSource(target.adjusted(QUrl.UrlFormattingOption.RemoveFragment))  # type: ignore[arg-type]
+        self.page.setSource(QUrl.fromLocalFile(target.toLocalFile()))
         self._typeset()
 
     def _typeset(self) -> None:
