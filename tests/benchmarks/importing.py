@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 MOST_RATIO = 1.5
 MOST_MB = 1000
+REPEATS = 3  # The fastest run of each counts.
 IMPORT = "import sys; from kaosgui.cli.main import main; sys.exit(main())"
 PARSE = "import sys, pandas; pandas.read_csv(sys.argv[1], index_col=0)"
 
@@ -59,13 +60,18 @@ def measure(folder, genes, samples, samples_in_rows, against_pandas):
     path = folder / f"{genes} x {samples}, {orientation}.csv"
     if not path.exists():
         write_matrix(path, genes, samples, samples_in_rows)
-    with tempfile.TemporaryDirectory(dir=folder) as home:
-        os.environ["KAOS_HOME"] = home
-        ours = run(IMPORT, "import", path, "--name", "benchmark")
+    imports, parses = [], []
+    for _ in range(REPEATS if against_pandas else 1):
+        with tempfile.TemporaryDirectory(dir=folder) as home:
+            os.environ["KAOS_HOME"] = home
+            imports.append(run(IMPORT, "import", path, "--name", "benchmark"))
+        if against_pandas:
+            parses.append(run(PARSE, path))
+    ours = min(imports)
     line = f"{path.stem}: {ours.seconds:.1f} s ({ours.cpu_seconds:.1f} s CPU), {ours.megabytes:.0f} MB"
     is_met = ours.megabytes < MOST_MB
     if against_pandas:
-        theirs = run(PARSE, path)
+        theirs = min(parses)
         ratio = ours.seconds / theirs.seconds
         line += f"; pandas {theirs.seconds:.1f} s ({theirs.cpu_seconds:.1f} s CPU); ratio {ratio:.2f}"
         is_met = is_met and ratio <= MOST_RATIO
