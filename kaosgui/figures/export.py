@@ -9,16 +9,17 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from kaosgui.errors import KaosError
-from kaosgui.figures.canvas import Canvas
-from kaosgui.figures.drawing import draw_page
-from kaosgui.figures.layout import lay_out
-from kaosgui.figures.ranges import full_ranges
+from kaosgui.figures.drawing.canvas import Canvas
+from kaosgui.figures.drawing.layout import lay_out
+from kaosgui.figures.drawing.page import draw_page
+from kaosgui.figures.drawing.ranges import full_ranges
 from kaosgui.figures.sizes import FORMATS, MM_PER_INCH, Size
 from kaosgui.figures.spec import Figure
 from kaosgui.files import saving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Sheet
+    from PIL.Image import Image
 
 Drawing = Callable[[Canvas], None]  # Draws one page, in points from its top left corner.
 
@@ -28,7 +29,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
     "png": {},
-    "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
+    "tiff": {"compression": "tiff_lzw"},
 }
 _VECTOR_DPI = 600  # The fineness of heat maps and merged bars in PDF and SVG.
 _VECTOR_SIDE = 6000  # On a poster, that gives way to this many pixels.
@@ -87,10 +88,23 @@ def _rendered(figure: Figure, size: Size, kind: str) -> bytes:
         size.check_pixels()
     written = io.BytesIO()
     with _settings():
-        _sheet(partial(_fill_page, figure, size), size, raster).savefig(
-            written, format=kind, **_OPTIONS[kind]
-        )
+        sheet = _sheet(partial(_fill_page, figure, size), size, raster)
+        if raster:
+            _picture(sheet).save(written, kind, dpi=(size.dpi, size.dpi), **_OPTIONS[kind])
+        else:
+            sheet.savefig(written, format=kind, **_OPTIONS[kind])
     return written.getvalue()
+
+
+def _picture(sheet: "Sheet") -> "Image":
+    """Without the alpha channel that matplotlib would write and journals refuse."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL.Image import frombuffer
+
+    canvas: Any = FigureCanvasAgg(sheet)
+    canvas.draw()
+    pixels = canvas.buffer_rgba()
+    return frombuffer("RGBA", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBA", 0, 1).convert("RGB")
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from kaosgui import __version__
 from kaosgui.files import bundled
+from kaosgui.gui.common.jobs import runner
 from kaosgui.gui.crashes import report_exception
 from kaosgui.gui.theme import apply_theme
 from kaosgui.gui.window import MainWindow
@@ -49,11 +50,18 @@ def _collect_garbage_in_this_thread(app: QApplication) -> None:
     gc.disable()
     gc.freeze()
 
-    def collect() -> None:
-        due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+    idle_ticks = 0
 
-    timer = QTimer(app, interval=250)
+    def collect() -> None:
+        nonlocal idle_ticks
+        idle_ticks = 0 if runner().runs else idle_ticks + 1
+        due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        # A full collection visits every library's objects, so it waits until the user pauses.
+        if due[2] and idle_ticks > 20:
+            gc.collect(2)
+        elif due[0]:
+            gc.collect(1 if due[1] else 0)
+
+    timer = QTimer(app, interval=100)
     timer.timeout.connect(collect)
     timer.start()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from kaosgui.errors import KaosError
 from kaosgui.gui.common.empty_state import EmptyState
-from kaosgui.gui.common.jobs import runner
+from kaosgui.gui.common.jobs import Job, runner
 from kaosgui.gui.common.notice import Notice
 from kaosgui.gui.common.settings import settings
 from kaosgui.gui.common.state import State
@@ -22,7 +22,7 @@ from kaosgui.gui.header import Header
 from kaosgui.gui.menus import add_menus
 from kaosgui.gui.status_bar import StatusBar
 from kaosgui.workflows.criteria_file import from_json, to_json
-from kaosgui.workflows.examples import add_examples_if_empty
+from kaosgui.workflows.data.examples import add_examples_if_empty
 
 # By tab. Each is imported and built when first shown, so that the window opens at once.
 WORKSPACES = {
@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
         self.data_actions = DataActions(self.state, self)
         self._workspaces: dict[str, Workspace[Any]] = {}
         self._file_to_open: Path | None = None
+        self._loading = Job(self)
         self._nothing = EmptyState()
         self._pages = QStackedWidget()
         self._pages.addWidget(self._nothing)
@@ -71,14 +72,15 @@ class MainWindow(QMainWindow):
         self.state.noticed.connect(self._noticed)
 
     @property
+    def _tab_name(self) -> str:
+        return self.header.tabs.tabText(self.header.tabs.currentIndex())
+
+    @property
     def workspace(self) -> Workspace[Any]:
         """The one whose tab is chosen."""
-        name = self.header.tabs.tabText(self.header.tabs.currentIndex())
+        name = self._tab_name
         if name not in self._workspaces:
-            module, kind = WORKSPACES[name].split(":")
-            workspace = self._workspaces[name] = getattr(import_module(f"kaosgui.gui.{module}"), kind)(
-                self.state
-            )
+            workspace = self._workspaces[name] = _workspace_class(name)(self.state)
             workspace.reported.connect(self._report)
             self._pages.addWidget(workspace)
         return self._workspaces[name]
@@ -140,20 +142,25 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.open_files([file]))
 
     def _show_page(self) -> None:
-        if self.state.session is not None:
-            self._pages.setCurrentWidget(self.workspace)
-        else:
-            self._pages.setCurrentWidget(self._nothing)
-            if self.state.database is None:
-                self._nothing.say(
-                    "No database is open.", ("Open my own", lambda: self.state.open_database(None))
-                )
-            else:
-                self._nothing.say(
-                    "This database has no dataset yet. Drop a matrix and its samples file here.",
-                    ("Import…", self.data_actions.import_files),
-                )
+        name = self._tab_name
+        is_ready = self.state.session is not None and name in self._workspaces
+        self._pages.setCurrentWidget(self.workspace if is_ready else self._nothing)
+        if self.state.database is None:
+            self._nothing.say("No database is open.", ("Open my own", lambda: self.state.open_database(None)))
+        elif self.state.session is None:
+            self._nothing.say(
+                "This database has no dataset yet. Drop a matrix and its samples file here.",
+                ("Import…", self.data_actions.import_files),
+            )
+        elif not is_ready:
+            self._nothing.say("")
+            self._loading.start(lambda _: _workspace_class(name), lambda _: self._build_workspace())
         self._report()
+
+    def _build_workspace(self) -> None:
+        """Importing, building and showing each get a turn of the event loop. Together they would stall it."""
+        self.workspace.ensurePolished()
+        self._loading.start(lambda _: None, lambda _: self._show_page())
 
     def _report(self) -> None:
         page = self._pages.currentWidget()
@@ -161,6 +168,11 @@ class MainWindow(QMainWindow):
 
     def _noticed(self, notes: list[str]) -> None:
         self.notice.say(" ".join(notes))
+
+
+def _workspace_class(name: str) -> type[Workspace[Any]]:
+    module, kind = WORKSPACES[name].split(":")
+    return getattr(import_module(f"kaosgui.gui.{module}"), kind)
 
 
 def _dragged_files(event: QDropEvent) -> list[Path]:

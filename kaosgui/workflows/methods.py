@@ -13,7 +13,7 @@ from kaosgui.workflows.criteria import Criteria, declared, in_sections
 
 REFERENCE = (
     "Nuzzo et al. (2016). KAOS: a new automated computational method for the identification of "
-    "overexpressed genes. BMC Bioinformatics 17:340."
+    "overexpressed genes. BMC Bioinformatics 17:340. doi:10.1186/s12859-016-1188-1"
 )
 _MOST_NAMES = 1000
 _BOUNDS = {

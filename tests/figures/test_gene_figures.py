@@ -81,7 +81,7 @@ def test_a_pdf_has_the_size_asked_and_embeds_its_font(tmp_path):
 def test_a_picture_has_the_size_and_dpi_asked(tmp_path, suffix):
     save_figure(figure(session(), gene="G0"), tmp_path / f"f.{suffix}", Size(127, 50.8, dpi=150))
     with Image.open(tmp_path / f"f.{suffix}") as picture:
-        assert picture.size == (750, 300)
+        assert (picture.size, picture.mode) == ((750, 300), "RGB")
         assert round(picture.info["dpi"][0]) == 150
 
 

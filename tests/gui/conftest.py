@@ -2,7 +2,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 
 from kaosgui.gui.common.jobs import runner
 from kaosgui.gui.window import MainWindow
@@ -15,10 +15,14 @@ def no_leaked_threads(qapp):
     before = set(threading.enumerate())
     gc.disable()
     yield
+    waiting = [timer for timer in qapp.findChildren(QTimer, "when_shown") if timer.isActive()]
+    for timer in waiting:
+        timer.stop()
     runner().shut_down()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()
+    assert not waiting, "A dialog that the test expected never showed"
     assert [thread for thread in threading.enumerate() if thread not in before and not thread.daemon] == []
 
 

@@ -57,7 +57,7 @@ def menu_action(window, *captions):
 
 def when_shown(kind, act):
     """Do `act(dialog)` in the next modal dialog of this kind. Call it before what opens the dialog."""
-    timer = QTimer(QApplication.instance(), interval=5)
+    timer = QTimer(QApplication.instance(), interval=5, objectName="when_shown")
 
     def look():
         dialog = QApplication.activeModalWidget()

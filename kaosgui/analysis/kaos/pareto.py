@@ -28,20 +28,22 @@ def pareto_ranks(
         return ranks
     level_of_count = np.cumsum(np.bincount(count) > 0) - 1
     fronts = _Fronts(int(level_of_count[-1]) + 1, cap or len(first))
-    # From here on, smaller is better in all three.
-    waiting, x, y, level = np.arange(len(first)), -first, -second, level_of_count[count]
+    waiting = np.arange(len(first), dtype=np.int32)
     size = _FIRST_ROUND if cap else len(first)
     while len(waiting):
-        due = x <= (np.partition(x, size)[size] if size < len(x) else np.inf)
-        order = np.flatnonzero(due)
-        order = order[_sweep_order(x[order], y[order], level[order])]
+        # About `size` points. Any threshold gives the same ranks, so a sample of the points can set it.
+        due = first >= (np.partition(first[::32], -size // 32)[-size // 32] if size < len(first) else -np.inf)
+        taken = np.flatnonzero(due)
+        # To the fronts, smaller is better in all three.
+        x, y, level = -first[taken], -second[taken], level_of_count[count[taken]]
+        order = _sweep_order(x, y, level)
         for start in range(0, len(order), _PROGRESS_EVERY):
-            progress(1 - (len(waiting) - start) / len(first))
+            progress(1 - (len(waiting) - start) / len(ranks))
             at = order[start : start + _PROGRESS_EVERY]
-            ranks[waiting[at]] = fronts.add(x[at], y[at], level[at])
+            ranks[waiting[taken[at]]] = fronts.add(x[at], y[at], level[at])
         # Most points are dominated by the last front under the cap, and are dropped here without a sweep.
-        left = np.flatnonzero(~due & (y < fronts.last_staircase()[level]))
-        waiting, x, y, level = waiting[left], x[left], y[left], level[left]
+        left = np.flatnonzero(~due & (second > (-fronts.last_staircase()[level_of_count]).take(count)))
+        waiting, first, second, count = waiting[left], first[left], second[left], count[left]
         size *= 2
     return ranks
 

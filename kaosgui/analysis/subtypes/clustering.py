@@ -11,6 +11,7 @@ from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, part, silent
 
 KMEANS_STARTS = 20
+_WORK_PER_CALL = 1_500_000_000  # Values x clusters x steps.
 
 
 def cluster(
@@ -41,7 +42,6 @@ def cluster(
 
 
 def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
-    from sklearn.cluster import k_means
     from threadpoolctl import threadpool_limits
 
     random = np.random.RandomState(seed)
@@ -50,13 +50,35 @@ def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
     # scikit-learn's threads spin while they wait for one another, which is slow whenever a core is busy.
     with threadpool_limits(1, "openmp"):
         for start in range(KMEANS_STARTS):
-            progress(0.1 + 0.9 * start / KMEANS_STARTS)
-            _, clusters, _ = k_means(points.values, count, n_init=1, tol=0, random_state=random)
-            starts.append(_move_singly(squared, clusters, count))
+            own = part(progress, 0.1 + 0.9 * start / KMEANS_STARTS, 0.1 + 0.9 * (start + 1) / KMEANS_STARTS)
+            starts.append(_move_singly(squared, _lloyd(points.values, count, random, own), count, own))
     return min(starts, key=lambda start: start[0])[1]
 
 
-def _move_singly(squared: Floats, clusters: Ints, count: int) -> tuple[float, Ints]:
+def _lloyd(values: Floats, count: int, random: np.random.RandomState, progress: Progress) -> Ints:
+    """A few steps a call, which leaves room to cancel. Single moves finish what is left after the last."""
+    from sklearn.cluster import k_means
+
+    steps = max(2, min(300, _WORK_PER_CALL // (values.size * count)))
+    centres = "k-means++"
+    for _ in range(300 // steps):
+        progress(0)
+        centres, clusters, _, taken = k_means(
+            values,
+            count,
+            init=centres,
+            n_init=1,
+            max_iter=steps,
+            tol=0,
+            random_state=random,
+            return_n_iter=True,
+        )
+        if taken < steps:
+            break
+    return clusters
+
+
+def _move_singly(squared: Floats, clusters: Ints, count: int, progress: Progress) -> tuple[float, Ints]:
     """Move single samples while that lowers the sum of squares (Hartigan's rule), and give that sum too.
 
     With many features, a sample pulls its own centre so near that scikit-learn's steps stop early.
@@ -64,6 +86,7 @@ def _move_singly(squared: Floats, clusters: Ints, count: int) -> tuple[float, In
     samples = np.arange(len(clusters))
     totals = squared @ np.eye(count)[clusters]  # Samples x clusters.
     while True:
+        progress(1)
         sizes = np.bincount(clusters, minlength=count)
         spreads = np.bincount(clusters, totals[samples, clusters], count) / np.maximum(2 * sizes, 1)
         excess = totals - spreads  # A cluster's size times the squared distance to its centre.

@@ -28,7 +28,9 @@ def dendrogram(rows: Floats, progress: Progress = silent) -> Dendrogram:
 
     A constant row is taken to correlate with nothing.
     """
-    from scipy.cluster.hierarchy import leaves_list, linkage
+    # scipy's own linkage gives the same tree, but holds the interpreter's lock and so freezes the window.
+    from fastcluster import linkage
+    from scipy.cluster.hierarchy import leaves_list
 
     if len(rows) == 1:
         return Dendrogram(np.empty((0, 4)), np.zeros(1, np.intp))
@@ -43,5 +45,5 @@ def dendrogram(rows: Floats, progress: Progress = silent) -> Dendrogram:
         later = correlations[np.arange(len(correlations))[:, None] < np.arange(len(rows) - start)]
         distances[done : done + len(later)] = np.maximum(1 - later, 0)
         done += len(later)
-    merges = linkage(distances, "average")
+    merges = linkage(distances, "average", preserve_input=False)
     return Dendrogram(merges, leaves_list(merges))

@@ -10,8 +10,8 @@ from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, silent
 
 MIN_SAMPLES = 4
-MAX_SAMPLES = 5000
-MAX_VALUES = 25_000_000
+MAX_SAMPLES = 15_000  # Their distances take 1.8 GB.
+MAX_VALUES = 60_000_000
 BATCH = 256  # Rows to a matrix product, which cannot be cancelled.
 
 

@@ -120,7 +120,7 @@ def test_a_single_label_is_noted_and_the_samples_are_still_clustered():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"sample_filter": "subtype=rare"}, "4 to 5,000 samples, and this choice has 2 samples"),
+        ({"sample_filter": "subtype=rare"}, "4 to 15,000 samples, and this choice has 2 samples"),
         ({"sample_filter": "kind=tumour"}, "select by variance or the KAOS table"),
         ({"select_by": "de", "max_adjusted_p": 0}, "No feature is selected. None differs"),
         ({"select_by": "kaos", "min_distance": 99}, "The KAOS table is empty"),
@@ -135,8 +135,8 @@ def test_what_cannot_be_done_is_explained(settings, message):
 
 
 def test_too_many_samples_are_refused_before_a_value_is_read():
-    dataset = replace(make_dataset(np.zeros((2, 11_000))), values=None)
-    with pytest.raises(KaosError, match=r"4 to 5,000 samples.*sample filter"):
+    dataset = replace(make_dataset(np.zeros((2, 16_000))), values=None)
+    with pytest.raises(KaosError, match=r"4 to 15,000 samples.*sample filter"):
         cluster_samples(dataset, select_by="variance")
 
 
