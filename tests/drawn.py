@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.figure import Figure as Sheet
 from matplotlib.path import Path
 
-from kaosgui.figures.drawing import draw_page
-from kaosgui.figures.layout import lay_out
+from kaosgui.figures.drawing.layout import lay_out
+from kaosgui.figures.drawing.page import draw_page
+from kaosgui.figures.drawing.ranges import full_ranges
 from kaosgui.figures.paper import PaperCanvas
-from kaosgui.figures.ranges import full_ranges
 
 
 class Text(NamedTuple):

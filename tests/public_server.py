@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from kaosgui.workflows import public
+from kaosgui.workflows.data import public
 
 DEPMAP_MATRIX, DEPMAP_MODELS = "/figshare/51065489", "/figshare/51065297"
 LUAD_MATRIX = "/xena/TCGA.LUAD.sampleMap/HiSeqV2.gz"

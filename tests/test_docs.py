@@ -13,7 +13,7 @@ from kaosgui.store import Database
 from kaosgui.workflows import api
 from kaosgui.workflows.criteria import declared
 from kaosgui.workflows.criteria_file import from_json
-from kaosgui.workflows.examples import add_examples
+from kaosgui.workflows.data.examples import add_examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

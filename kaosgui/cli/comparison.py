@@ -6,9 +6,9 @@ from functools import partial
 from kaosgui.cli.common import Runner, progress_line
 from kaosgui.cli.criteria_flags import add_criteria, flag, flag_options
 from kaosgui.cli.listing import add_listing_output, output_listing, run_lister
+from kaosgui.workflows.comparison.ranks import rank_listing
+from kaosgui.workflows.comparison.simulation import simulation_listing
 from kaosgui.workflows.criteria import Criteria, declared, in_sections
-from kaosgui.workflows.method_ranks import rank_listing
-from kaosgui.workflows.simulation import simulation_listing
 
 
 def compare_command(parser: ArgumentParser) -> Runner:

@@ -11,7 +11,7 @@ from kaosgui.errors import KaosError
 from kaosgui.formats.options import ImportOptions
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.transforms import TRANSFORMS
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import opened
 
 
@@ -123,7 +123,7 @@ def delete_command(parser: ArgumentParser) -> Runner:
 
 
 def import_sql_command(parser: ArgumentParser) -> Runner:
-    from kaosgui.workflows.sql_import import SqlColumns, import_sql
+    from kaosgui.workflows.data.sql_import import SqlColumns, import_sql
 
     add = parser.add_argument
     add("source", metavar="PATH_OR_URL", help="the SQLite file or MySQL database to read")

@@ -8,8 +8,8 @@ from pathlib import Path
 from kaosgui.cli.common import Runner, progress_line, report
 from kaosgui.errors import KaosError
 from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, Option, flag
+from kaosgui.workflows.data.importing import import_dataset
 from kaosgui.workflows.datasets import opened
-from kaosgui.workflows.importing import import_dataset
 
 _METAVARS = {Path: "FILE", int: "N", str: "NAME"}
 

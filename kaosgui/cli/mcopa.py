@@ -6,7 +6,7 @@ from kaosgui.cli.common import Runner
 from kaosgui.cli.criteria_flags import add_criteria
 from kaosgui.cli.listing import add_listing_output, run_lister
 from kaosgui.workflows.criteria import in_sections
-from kaosgui.workflows.mcopa_views import VIEWS
+from kaosgui.workflows.mcopa.views import VIEWS
 
 
 def mcopa_command(parser: ArgumentParser) -> Runner:

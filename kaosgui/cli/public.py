@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from kaosgui.cli.common import Runner, add_output, output, progress_line, report
 from kaosgui.errors import KaosError
 from kaosgui.formats.options import OpenQuestion, flag
-from kaosgui.workflows import public
+from kaosgui.workflows.data import public
 from kaosgui.workflows.datasets import opened
 
 

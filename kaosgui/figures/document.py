@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kaosgui.figures.canvas import BOLD, PLAIN, SMALL, Canvas, Font, corners
 from kaosgui.figures.colors import Color
-from kaosgui.figures.drawing import draw_page
+from kaosgui.figures.drawing.canvas import BOLD, PLAIN, SMALL, Canvas, Font, corners
+from kaosgui.figures.drawing.layout import lay_out
+from kaosgui.figures.drawing.page import draw_page
+from kaosgui.figures.drawing.ranges import full_ranges
+from kaosgui.figures.drawing.text import shortened, wrapped
 from kaosgui.figures.export import measuring_canvas, save_pages
-from kaosgui.figures.layout import lay_out
-from kaosgui.figures.ranges import full_ranges
 from kaosgui.figures.sizes import Size
 from kaosgui.figures.spec import Figure
-from kaosgui.figures.text import shortened, wrapped
 from kaosgui.progress import Progress
 
 A4 = Size(210, 297, font_pt=7)  # The font size is the figures'.

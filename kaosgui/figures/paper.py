@@ -17,8 +17,8 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import NDArray
 
 from kaosgui.arrays import Floats
-from kaosgui.figures.canvas import Box, Font, dot_stroke
 from kaosgui.figures.colors import LIGHT
+from kaosgui.figures.drawing.canvas import Box, Font, dot_stroke
 from kaosgui.figures.spec import Shape
 
 POINTS_PER_INCH = 72

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from kaosgui import genes
-from kaosgui.analysis.evidence import Evidence, evidence
+from kaosgui.analysis.priority.evidence import Evidence, evidence
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.progress import Progress, silent
 from kaosgui.workflows.criteria import Criteria

@@ -11,10 +11,11 @@ from kaosgui.arrays import texts
 from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Table
-from kaosgui.workflows import copa, mcopa
 from kaosgui.workflows.cohort import Cohort, filter_samples, parse_rule
 from kaosgui.workflows.contrast import classes_in_force, contrast
+from kaosgui.workflows.copa import stages as copa
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.mcopa import stages as mcopa
 from kaosgui.workflows.outliers import gene_set_features, profile, search
 from kaosgui.workflows.session import Session
 

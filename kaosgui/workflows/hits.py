@@ -11,7 +11,7 @@ from kaosgui.analysis.kaos.profile import GeneProfile, gene_profile
 from kaosgui.analysis.kaos.select import Passed
 from kaosgui.arrays import texts
 from kaosgui.errors import KaosError
-from kaosgui.figures.kaos import gene_figure
+from kaosgui.figures.kaos.gene import gene_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.store import Star
 from kaosgui.table import Table

@@ -14,7 +14,7 @@ from kaosgui.analysis.sample.likeness import FEWEST_FEATURES, PERCENTILES, Liken
 from kaosgui.arrays import Bools, Ints, texts
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.figures.new_sample import new_outlier_figure
+from kaosgui.figures.kaos.new_sample import new_outlier_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.formats.options import OPTIONS
 from kaosgui.progress import Progress, part, silent

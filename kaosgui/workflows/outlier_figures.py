@@ -7,8 +7,8 @@ import numpy as np
 from kaosgui.analysis.kaos.profile import GeneProfile
 from kaosgui.arrays import Floats
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.figures.kaos import gene_figure
-from kaosgui.figures.pareto import pareto_figure
+from kaosgui.figures.kaos.gene import gene_figure
+from kaosgui.figures.kaos.pareto import pareto_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress, silent
 from kaosgui.workflows.criteria import Criteria

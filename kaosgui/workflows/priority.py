@@ -2,7 +2,7 @@
 
 from kaosgui import genes
 from kaosgui.analysis.kaos.scan import Candidates
-from kaosgui.analysis.priority import Priority, prioritise
+from kaosgui.analysis.priority.score import Priority, prioritise
 from kaosgui.progress import Progress, silent
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.session import Session

@@ -14,8 +14,8 @@ from kaosgui import __version__, genes
 from kaosgui.arrays import texts
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.figures import document
-from kaosgui.figures.canvas import PLAIN
 from kaosgui.figures.document import Column, Document, Row
+from kaosgui.figures.drawing.canvas import PLAIN
 from kaosgui.figures.export import save_figure
 from kaosgui.figures.sizes import Size
 from kaosgui.figures.spec import Figure

@@ -15,8 +15,8 @@ from kaosgui.analysis.kaos.select import Passed, apply_value_filters
 from kaosgui.analysis.sample.quality import RULE, Burden, burden
 from kaosgui.arrays import Bools, Ints, texts
 from kaosgui.errors import KaosError, counted
-from kaosgui.figures.kaos import gene_figure
-from kaosgui.figures.quality import burden_figure
+from kaosgui.figures.kaos.gene import gene_figure
+from kaosgui.figures.kaos.quality import burden_figure
 from kaosgui.figures.spec import Figure, Pick
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Table

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaosgui.analysis.evidence import evidence
 from kaosgui.analysis.kaos.groups import Groups
 from kaosgui.analysis.kaos.parameters import Detection
 from kaosgui.analysis.kaos.scan import scan
-from kaosgui.analysis.priority import prioritise
+from kaosgui.analysis.priority.evidence import evidence
+from kaosgui.analysis.priority.score import prioritise
 from kaosgui.arrays import texts
 from kaosgui.dataset import ArrayValues
 from kaosgui.progress import Cancelled

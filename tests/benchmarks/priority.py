@@ -17,7 +17,7 @@ from kaosgui.analysis.kaos.groups import Groups
 from kaosgui.analysis.kaos.parameters import Detection, ValueFilters
 from kaosgui.analysis.kaos.scan import scan
 from kaosgui.analysis.kaos.select import apply_value_filters
-from kaosgui.analysis.priority import TERMS, prioritise
+from kaosgui.analysis.priority.score import TERMS, prioritise
 from kaosgui.genes import cytobands
 from tests.support import make_dataset, real_dataset, shared
 

@@ -7,7 +7,7 @@ from kaosgui.formats import sources
 from kaosgui.formats.options import ImportOptions
 from kaosgui.formats.preview import preview
 from kaosgui.formats.reading import read_dataset
-from kaosgui.workflows.importing import sort_files
+from kaosgui.workflows.data.importing import sort_files
 from tests.formats.files import CLEAN, saved, stored
 
 MATRIX = "Title\n\nid,symbol,Length,A,B,C\np1,ALK,9,100,2,3\np2,RET,8,4,500,6\n"

@@ -13,7 +13,7 @@ from kaosgui.formats.options import ImportOptions
 from kaosgui.formats.reading import read_dataset
 from kaosgui.formats.sources import Source
 from kaosgui.formats.tables import open_table
-from kaosgui.workflows.importing import sort_files
+from kaosgui.workflows.data.importing import sort_files
 from tests.formats.files import stored
 from tests.support import REAL_FILES, real_dataset, shared
 

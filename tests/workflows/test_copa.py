@@ -14,13 +14,15 @@ from kaosgui.errors import KaosError
 from kaosgui.figures.export import render_png
 from kaosgui.figures.sizes import Size
 from kaosgui.files import bundled
-from kaosgui.workflows import copa, mcopa_scope, mcopa_tumours
 from kaosgui.workflows.api.copa import copa_pairs, copa_ranking, copa_scores
 from kaosgui.workflows.api.mcopa import mcopa
 from kaosgui.workflows.contrast import z_scores
-from kaosgui.workflows.copa_listings import best_pairs, gene_ranking, score_counts, score_significance
+from kaosgui.workflows.copa import stages as copa
+from kaosgui.workflows.copa.listings import best_pairs, gene_ranking, score_counts, score_significance
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.mcopa_views import VIEWS
+from kaosgui.workflows.mcopa import scope as mcopa_scope
+from kaosgui.workflows.mcopa import tumours as mcopa_tumours
+from kaosgui.workflows.mcopa.views import VIEWS
 from kaosgui.workflows.session import Session
 from tests.analysis.cohorts import example_tumours, heavy_tailed, plain_z, two_classes
 from tests.support import ODD_NAMES, real_dataset, shared

@@ -6,9 +6,9 @@ import pytest
 
 from kaosgui.errors import KaosError
 from kaosgui.store import Database, EditConflict
-from kaosgui.workflows import editing
 from kaosgui.workflows.api import editing as api
 from kaosgui.workflows.api import search
+from kaosgui.workflows.data import editing
 from tests.store.helpers import contents
 from tests.support import make_dataset, real_dataset
 

@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kaosgui.errors import KaosError
-from kaosgui.workflows import copa, mcopa
 from kaosgui.workflows.api.explain import explain as explain_frame
 from kaosgui.workflows.contrast import z_scores
+from kaosgui.workflows.copa import stages as copa
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.explain import explain
+from kaosgui.workflows.mcopa import stages as mcopa
 from kaosgui.workflows.outliers import search
 from kaosgui.workflows.session import Session
 from tests.support import make_dataset, real_dataset, shared

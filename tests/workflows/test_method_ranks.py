@@ -4,8 +4,8 @@ import pytest
 from kaosgui.errors import KaosError
 from kaosgui.figures.spec import Rule
 from kaosgui.workflows.api.comparison import compare_methods, simulate
+from kaosgui.workflows.comparison.ranks import rank_listing
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.method_ranks import rank_listing
 from kaosgui.workflows.session import Session
 from tests.support import make_dataset
 

@@ -7,9 +7,9 @@ from kaosgui.errors import KaosError
 from kaosgui.progress import Cancelled
 from kaosgui.store import Database, foreign
 from kaosgui.store.foreign import ForeignDatabase
-from kaosgui.workflows import sql_import
 from kaosgui.workflows.api import export_matrix
 from kaosgui.workflows.api.editing import import_sql
+from kaosgui.workflows.data import sql_import
 from tests.store.helpers import sql
 
 VALUES = np.random.default_rng(0).normal(6, 2, (4, 6))

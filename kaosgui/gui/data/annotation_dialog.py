@@ -13,7 +13,7 @@ from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.data.fields import choice_box
 from kaosgui.gui.data.findings import Findings
 from kaosgui.gui.data.task_dialog import TaskDialog, row
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 
 
 class AnnotationDialog(TaskDialog):

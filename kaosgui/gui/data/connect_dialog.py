@@ -17,7 +17,7 @@ from kaosgui.progress import Progress
 from kaosgui.store.address import MYSQL_PORT, Server, parse
 from kaosgui.store.connection import check_connection
 from kaosgui.store.passwords import forget_password, known_password, remember_password
-from kaosgui.workflows.waiting import waited
+from kaosgui.workflows.data.waiting import waited
 
 _TLS = {
     "auto": "Encrypt, except within this computer",

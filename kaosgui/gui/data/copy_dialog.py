@@ -13,7 +13,7 @@ from kaosgui.gui.data.task_dialog import TaskDialog, button, row
 from kaosgui.progress import Progress
 from kaosgui.store import Database
 from kaosgui.store.database import own_location
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 
 
 class CopyDialog(TaskDialog):

@@ -17,7 +17,7 @@ from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, choice_box
 from kaosgui.gui.data.findings import NoteList
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
 from kaosgui.gui.data.task_dialog import button, row
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import free_name
 
 

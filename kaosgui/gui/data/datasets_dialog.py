@@ -16,7 +16,7 @@ from kaosgui.gui.data.dataset_editor import DatasetEditor
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
 from kaosgui.progress import Progress
 from kaosgui.store import Database
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import annotation_table
 
 _MATRIX_FILES = {"Tab-separated text": ".tsv", "Comma-separated text": ".csv", "Excel workbook": ".xlsx"}

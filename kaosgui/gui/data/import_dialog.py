@@ -24,8 +24,8 @@ from kaosgui.gui.data.preview_table import PreviewTable
 from kaosgui.gui.data.prompt import Prompt
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
 from kaosgui.progress import Progress
-from kaosgui.workflows import editing
-from kaosgui.workflows.importing import import_dataset, sort_files
+from kaosgui.workflows.data import editing
+from kaosgui.workflows.data.importing import import_dataset, sort_files
 
 if TYPE_CHECKING:
     from kaosgui.formats.preview import Preview

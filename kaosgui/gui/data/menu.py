@@ -14,7 +14,7 @@ from kaosgui.gui.data.databases import DATABASE_FILES, choose_new_database
 from kaosgui.store import Database
 from kaosgui.store.connection import file_kind
 from kaosgui.store.database import own_location
-from kaosgui.workflows.examples import EXAMPLES, add_examples
+from kaosgui.workflows.data.examples import EXAMPLES, add_examples
 
 if TYPE_CHECKING:
     from kaosgui.formats.options import ImportOptions

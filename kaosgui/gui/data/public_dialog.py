@@ -11,8 +11,8 @@ from kaosgui.gui.common.labels import named, styled_label
 from kaosgui.gui.data.fields import choice_box
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
-from kaosgui.workflows import public
-from kaosgui.workflows.downloads import DownloadFailed, cache_folder
+from kaosgui.workflows.data import public
+from kaosgui.workflows.data.downloads import DownloadFailed, cache_folder
 
 
 class PublicDialog(TaskDialog):

@@ -15,8 +15,8 @@ from kaosgui.gui.data.label_table import LabelModel, plain_view
 from kaosgui.gui.data.task_dialog import TaskDialog, button, row
 from kaosgui.store import Database
 from kaosgui.store.foreign import ForeignDatabase
-from kaosgui.workflows.sql_import import SqlColumns, guess_columns, import_sql
-from kaosgui.workflows.waiting import waited
+from kaosgui.workflows.data.sql_import import SqlColumns, guess_columns, import_sql
+from kaosgui.workflows.data.waiting import waited
 
 _SHOWN_ROWS = 30
 _PURPOSE = "Choose a table or a query with one expression value in each row. The database is only read."

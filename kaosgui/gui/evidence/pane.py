@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from kaosgui.analysis.evidence import Evidence
-from kaosgui.figures.priority import parts_figure
+from kaosgui.analysis.priority.evidence import Evidence
+from kaosgui.figures.kaos.priority import parts_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.gui.common.dialogs import plain_label, plain_tip
 from kaosgui.gui.common.empty_state import EmptyState, Offer

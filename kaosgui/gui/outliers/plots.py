@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from kaosgui.analysis.kaos.profile import gene_profile
 from kaosgui.errors import KaosError
-from kaosgui.figures.kaos import Left, gene_figure
+from kaosgui.figures.kaos.gene import Left, gene_figure
 from kaosgui.figures.spec import Figure, Pick, empty
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.jobs import Job

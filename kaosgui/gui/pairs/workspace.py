@@ -13,7 +13,7 @@ from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.table_model import Heading
 from kaosgui.workflows.contrast import z_key
-from kaosgui.workflows.copa_listings import best_pairs, gene_ranking, score_significance
+from kaosgui.workflows.copa.listings import best_pairs, gene_ranking, score_significance
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPain
 from PySide6.QtWidgets import QWidget
 
 from kaosgui.arrays import Floats
-from kaosgui.figures.canvas import Box, Font, dot_stroke
 from kaosgui.figures.colors import DARK, LIGHT, Theme
+from kaosgui.figures.drawing.canvas import Box, Font, dot_stroke
 from kaosgui.figures.spec import Shape
 
 _FAR = 1e6  # Qt's rasteriser overflows on coordinates far outside the window.

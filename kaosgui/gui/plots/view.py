@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from kaosgui.figures.drawing import draw_page
-from kaosgui.figures.layout import Page, lay_out
-from kaosgui.figures.picking import Hit, mark_at
-from kaosgui.figures.ranges import SIDES, Ranges, axis_of, full_ranges, range_name
+from kaosgui.figures.drawing.layout import Page, lay_out
+from kaosgui.figures.drawing.page import draw_page
+from kaosgui.figures.drawing.picking import Hit, mark_at
+from kaosgui.figures.drawing.ranges import SIDES, Ranges, axis_of, full_ranges, range_name
 from kaosgui.figures.spec import Figure, Pick, empty
 from kaosgui.gui.common.dialogs import plain_tip
 from kaosgui.gui.plots.screen import ScreenCanvas, rectangle

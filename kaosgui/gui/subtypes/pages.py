@@ -4,15 +4,15 @@ from functools import partial
 
 from kaosgui.analysis.subtypes.combinations import METHODS, SELECTIONS
 from kaosgui.analysis.subtypes.parameters import METHOD_TITLES, SOURCE_TITLES
-from kaosgui.figures.simulation import STYLES
+from kaosgui.figures.comparison.simulation import STYLES
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.table_model import Heading
 from kaosgui.progress import Progress
+from kaosgui.workflows.comparison.ranks import TITLES, rank_listing
+from kaosgui.workflows.comparison.simulation import simulation_listing
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
-from kaosgui.workflows.method_ranks import TITLES, rank_listing
 from kaosgui.workflows.session import Session
-from kaosgui.workflows.simulation import simulation_listing
 from kaosgui.workflows.subtypes.clusters import feature_listing, sample_listing
 from kaosgui.workflows.subtypes.scores import across_listing, combination_listing
 

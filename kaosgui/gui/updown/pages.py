@@ -2,15 +2,15 @@
 
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.table_model import Heading
-from kaosgui.workflows.mcopa_features import (
+from kaosgui.workflows.mcopa.features import (
     outlier_features,
     removed_features,
     single_calls,
     suppressor_candidates,
 )
-from kaosgui.workflows.mcopa_preparation import preparation_report
-from kaosgui.workflows.mcopa_tumours import outlier_profile, shared_outliers, tumour_lists
-from kaosgui.workflows.pathways import pooled_pathways, sample_pathways
+from kaosgui.workflows.mcopa.pathways import pooled_pathways, sample_pathways
+from kaosgui.workflows.mcopa.preparation import preparation_report
+from kaosgui.workflows.mcopa.tumours import outlier_profile, shared_outliers, tumour_lists
 
 _NAMES = {"gene": Heading("Gene"), "feature": Heading("Feature")}
 _FEATURES = {

@@ -16,7 +16,7 @@ from kaosgui.gui.updown.pathway_control import PathwayControl
 from kaosgui.workflows.contrast import z_key
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
-from kaosgui.workflows.mcopa_scope import CallListing
+from kaosgui.workflows.mcopa.scope import CallListing
 
 
 class UpDownWorkspace(ListingWorkspace):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from kaosgui.figures.export import save_figure
 from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
 from kaosgui.workflows.api.frames import listed
+from kaosgui.workflows.comparison.ranks import rank_listing
+from kaosgui.workflows.comparison.simulation import simulation_listing
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.method_ranks import rank_listing
 from kaosgui.workflows.request import DatasetLike
-from kaosgui.workflows.simulation import simulation_listing
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from kaosgui.workflows.api.frames import listed
-from kaosgui.workflows.copa_listings import best_pairs, gene_ranking, score_significance
+from kaosgui.workflows.copa.listings import best_pairs, gene_ranking, score_significance
 from kaosgui.workflows.request import DatasetLike
 
 if TYPE_CHECKING:

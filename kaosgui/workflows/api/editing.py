@@ -8,7 +8,7 @@ from kaosgui.errors import KaosError
 from kaosgui.formats.options import ImportOptions
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.transforms import Transform
-from kaosgui.workflows import editing
+from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import DatabaseLike, opened
 
 
@@ -62,7 +62,7 @@ def import_sql(
     replace: bool = False,
 ) -> str:
     """Store `rows`, a table or a SELECT query of the database `source`. Returns the import report."""
-    from kaosgui.workflows import sql_import
+    from kaosgui.workflows.data import sql_import
 
     columns, options = sql_import.SqlColumns(gene, sample, value, tissue), ImportOptions(transform=transform)
     with opened(db, create=True) as database:
@@ -74,7 +74,7 @@ def download_dataset(
     source: str, name: str = "", platform: str | None = None, db: DatabaseLike = None, replace: bool = False
 ) -> str:
     """Fetch and store "DepMap-24Q4", a cohort such as "TCGA-LUAD", or a GEO series. Returns the report."""
-    from kaosgui.workflows.public import import_public
+    from kaosgui.workflows.data.public import import_public
 
     with opened(db, create=True) as database:
         return import_public(database, source, platform, name, replace).report

@@ -8,7 +8,7 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, some
 from kaosgui.files import user_folder
 from kaosgui.formats.options import OPTIONS, ImportOptions
-from kaosgui.workflows import importing
+from kaosgui.workflows.data import importing
 from kaosgui.workflows.datasets import DatabaseLike, opened
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from kaosgui.dataset import find
 from kaosgui.workflows.api.frames import listed
-from kaosgui.workflows.mcopa_views import VIEWS
+from kaosgui.workflows.mcopa.views import VIEWS
 from kaosgui.workflows.request import DatasetLike
 
 if TYPE_CHECKING:

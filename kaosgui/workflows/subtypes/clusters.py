@@ -16,16 +16,16 @@ from kaosgui.analysis.subtypes.scoring import Labels
 from kaosgui.arrays import Ints, Texts, texts
 from kaosgui.dataset import Dataset, find
 from kaosgui.errors import KaosError, counted
-from kaosgui.figures.clustered import clustered_figure
-from kaosgui.figures.kaos import gene_figure
+from kaosgui.figures.kaos.gene import gene_figure
 from kaosgui.figures.spec import Figure, Pick
+from kaosgui.figures.subtypes.clustered import clustered_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database
 from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.contrast import classes_in_force
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.data.editing import add_column
 from kaosgui.workflows.datasets import free_name
-from kaosgui.workflows.editing import add_column
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.session import Session
 from kaosgui.workflows.subtypes import inputs

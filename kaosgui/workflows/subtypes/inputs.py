@@ -14,9 +14,10 @@ from kaosgui.arrays import Ints
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError, some
 from kaosgui.progress import Progress, part
-from kaosgui.workflows import mcopa, outliers
+from kaosgui.workflows import outliers
 from kaosgui.workflows.contrast import classes_in_force, contrast, contrast_key, preparation
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.mcopa import stages as mcopa
 from kaosgui.workflows.session import Session
 
 NEEDS_NORMALS = (

@@ -13,7 +13,7 @@ from kaosgui.analysis.subtypes.scoring import Labels, kruskal_wallis
 from kaosgui.arrays import texts
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.figures.rand_indexes import across_datasets_figure, combinations_figure
+from kaosgui.figures.subtypes.rand_indexes import across_datasets_figure, combinations_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database
 from kaosgui.table import Column, Table

@@ -1,0 +1,24 @@
+"""A gene in the tumours and the normals, with the lines past which GTI and ZODET count a sample."""
+
+from dataclasses import replace
+
+from kaosgui.analysis.kaos.profile import GeneProfile
+from kaosgui.figures.kaos.gene import gene_figure
+from kaosgui.figures.spec import Figure, Rule
+
+
+def method_cutoffs_figure(
+    profile: GeneProfile, tumours: int, gti: float, zodet: tuple[float, float], title: str
+) -> Figure:
+    """`tumours` is their group, and `zodet` the lower and the upper bound."""
+    figure = gene_figure(profile, tumours)
+    if not figure.panels:
+        return figure
+    bars, *others = figure.panels
+    rules = [Rule(gti, "GTI cutoff", "ink"), Rule(zodet[1], "ZODET high"), Rule(zodet[0], "ZODET low")]
+    caption = (
+        f"{figure.caption} GTI's cutoff is Q3 + IQR of all samples. "
+        "ZODET's bounds are at a two-sided p of 0.01 from the normals' mean and standard deviation."
+    )
+    panels = [replace(bars, layers=[*bars.layers, *rules]), *others]
+    return replace(figure, panels=panels, title=title, caption=caption, variants={})

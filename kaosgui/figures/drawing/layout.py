@@ -1,0 +1,147 @@
+"""Where everything goes on a page. Plots in one row or column of the grid line up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kaosgui.arrays import Floats
+from kaosgui.figures.drawing.axes import Ticks, plan_axis
+from kaosgui.figures.drawing.canvas import HEADING, LINE_HEIGHT, PLAIN, SMALL, Box, Canvas, Font, Frame
+from kaosgui.figures.drawing.headings import Heading, plan_heading, plan_legend
+from kaosgui.figures.drawing.heatmap import color_bar_width
+from kaosgui.figures.drawing.ranges import Ranges, range_name
+from kaosgui.figures.drawing.text import wrapped
+from kaosgui.figures.spec import Figure, Panel
+
+_NAME_SHARE = 0.3  # Of a panel's room, the most that the names along one axis take.
+
+
+class TextLine(NamedTuple):
+    x: float
+    y: float
+    text: str
+    font: Font
+    color: str
+    align: float = 0
+
+
+@dataclass(frozen=True)
+class PlacedPanel:
+    panel: Panel
+    frame: Frame
+    x_ticks: Ticks
+    y_ticks: Ticks
+    heading: Heading
+    top: float  # Of the heading.
+
+
+@dataclass(frozen=True)
+class Page:
+    panels: list[PlacedPanel]
+    lines: list[TextLine]
+    legend: Heading
+    legend_at: tuple[float, float]
+
+
+def lay_out(
+    canvas: Canvas,
+    figure: Figure,
+    ranges: Ranges,
+    width: float,
+    height: float,
+    captions: bool = True,
+    top_left: tuple[float, float] = (0, 0),
+) -> Page:
+    em, theme = canvas.em, canvas.theme
+    left, top, right, bottom = Box(*top_left, top_left[0] + width, top_left[1] + height).grown(-0.6 * em)
+    lines: list[TextLine] = []
+
+    def write(text: str, font: Font, color: str, share: float, anchor: float, align: float = 0) -> float:
+        """Put a paragraph at the top (anchor 0) or bottom (1) of what is left, and give its height."""
+        step = LINE_HEIGHT * font.scale * em
+        texts = wrapped(canvas, text, font, right - left, max(1, int(share * height / step)))
+        x, y = left + align * (right - left), top + anchor * (bottom - top - len(texts) * step)
+        lines.extend(
+            TextLine(x, y + (n + 0.5) * step, each, font, color, align) for n, each in enumerate(texts)
+        )
+        return len(texts) * step + 0.6 * em if texts else 0
+
+    if captions:
+        top += write(figure.title, HEADING, theme.ink, 0.15, anchor=0)
+        bottom -= write(figure.caption, SMALL, theme.muted, 0.35, anchor=1)
+    write(figure.message, PLAIN, theme.muted, 0.5, anchor=0.5, align=0.5)
+    entries = plan_legend(canvas, figure.legend, right - left)
+    legend = Heading("", "", entries, entries[-1].line + 1 if entries else 0)
+    bottom -= legend.height(em)
+    if figure.stacks and height > width:
+        figure = _stacked(figure)
+    panels = _place_panels(canvas, figure, ranges, Box(left, top, right, bottom))
+    return Page(panels, lines, legend, (left, bottom + 0.45 * em))
+
+
+def _stacked(figure: Figure) -> Figure:
+    panels = [replace(panel, row=panel.column, column=0) for panel in figure.panels]
+    return replace(figure, panels=panels, widths=(1,), heights=[width**0.5 for width in figure.widths])
+
+
+def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> list[PlacedPanel]:
+    em = canvas.em
+    # The margins before and after each column and row.
+    sideways, upright = np.zeros((len(figure.widths), 2)), np.zeros((len(figure.heights), 2))
+    rooms: dict[int, tuple[float, float]] = {}
+    own_bottoms: dict[int, float] = {}
+    placed: list[PlacedPanel] = []
+    # Margins depend on the size of the plots, and that on the margins. They settle in a few rounds.
+    for _ in range(4):
+        xs = _tracks(figure.widths, sideways, grid.left, grid.right, 1.2 * figure.gap * em)
+        ys = _tracks(figure.heights, upright, grid.top, grid.bottom, 0.8 * figure.gap * em)
+        before = sideways.copy(), upright.copy()
+        placed = []
+        for position, panel in enumerate(figure.panels):
+            last_column, last_row = panel.column + panel.column_span - 1, panel.row + panel.row_span - 1
+            area = Box(xs[panel.column][0], ys[panel.row][0], xs[last_column][1], ys[last_row][1])
+            if not panel.level and position in own_bottoms:
+                area = area._replace(bottom=area.bottom + before[1][last_row, 1] - own_bottoms[position])
+            frame = Frame(area, *(ranges[range_name(figure, position, side)] for side in ("x", "y")))
+            wide, tall = rooms.setdefault(position, (area.width, max(area.height, 0.9 * grid.height)))
+            x_ticks = plan_axis(canvas, panel.x, "x", frame, _NAME_SHARE * tall)
+            y_ticks = plan_axis(canvas, panel.y, "y", frame, _NAME_SHARE * wide)
+            heading = plan_heading(canvas, panel, area.width)
+            placed.append(
+                PlacedPanel(panel, frame, x_ticks, y_ticks, heading, area.top - before[1][panel.row, 0])
+            )
+            left, top, right, bottom = _margins(canvas, placed[-1])
+            own_bottoms[position] = bottom
+            np.maximum.at(sideways, ([panel.column, last_column], [0, 1]), [left, right])
+            np.maximum.at(upright, ([panel.row, last_row], [0, 1]), [top, bottom])
+        if max(np.max(sideways - before[0]), np.max(upright - before[1])) < 0.3 * em:
+            break
+    return placed
+
+
+def _margins(canvas: Canvas, placed: PlacedPanel) -> tuple[float, float, float, float]:
+    em, panel = canvas.em, placed.panel
+    beside = placed.y_ticks.margin(em)
+    # The last number of an axis can stand half outside the plot.
+    x_end, y_end = (0 if axis.hidden or axis.categories else 0.5 * em for axis in (panel.x, panel.y))
+    return (
+        max(0 if panel.y.right else beside, placed.x_ticks.overhang, x_end),
+        max(placed.heading.height(em), y_end),
+        max((beside if panel.y.right else 0) + color_bar_width(canvas, panel), x_end),
+        max(placed.x_ticks.margin(em), y_end),
+    )
+
+
+def _tracks(
+    shares: Sequence[float], margins: Floats, start: float, end: float, gap: float
+) -> list[tuple[float, float]]:
+    """Where the plots of each column, or of each row, start and end."""
+    free = max(end - start - margins.sum() - gap * (len(shares) - 1), 1)
+    tracks = []
+    for share, (before, after) in zip(shares, margins.tolist(), strict=True):
+        size = float(free * share / sum(shares))
+        tracks.append((start + before, start + before + size))
+        start += before + size + after + gap
+    return tracks

@@ -1,0 +1,97 @@
+"""The ranking of outliers as a plot: Figure 2 of the KAOS paper."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kaosgui.arrays import Floats, Ints, texts
+from kaosgui.errors import counted
+from kaosgui.figures.drawing.marks import one_a_cell
+from kaosgui.figures.spec import Axis, Figure, Labels, Layer, LegendEntry, Panel, Points, empty
+from kaosgui.table import Table
+
+# From the back to the front: the best rank of a tier, its name, colour and point size.
+_TIERS = (
+    (21, "Over 20", "#a9b1bb", 0.65),
+    (6, "6–20", "#3b7fc4", 0.8),
+    (2, "2–5", "#e69f00", 1.0),
+    (1, "Rank 1", "accent", 1.3),
+)
+_NAMED = 15
+_MANY = 20_000
+_GRID = 700  # Cells a side. Of many points, one a cell is kept.
+
+
+def pareto_figure(
+    distance: Floats,
+    median_distance: Floats,
+    gene_outliers: Ints,
+    rank: Ints,
+    label: Callable[[int], str],
+    selected: int | None = None,
+    *,
+    unit: str = "",
+    distance_from: str = "whisker",
+) -> Figure:
+    """A point for each row, picked as "row". `label` names a row, such as "NTRK1 in KM12"."""
+    if not len(rank):
+        return empty("No outlier passes the filters, so there is nothing to rank.")
+
+    def hover(row: int) -> str:
+        return (
+            f"{label(row)}\nRank {rank[row]:,}\n{distance[row]:.2f} from the {distance_from}, "
+            f"{median_distance[row]:.2f} from the median\n"
+            f"{counted(int(gene_outliers[row]), 'outlier')} in this gene"
+        )
+
+    def named(rows: Ints, strong: bool) -> Labels:
+        return Labels(distance[rows], median_distance[rows], list(map(label, rows.tolist())), strong=strong)
+
+    def numbers() -> Table:
+        columns = {"distance": distance, "median_distance": median_distance, "gene_outliers": gene_outliers}
+        return Table({"outlier": texts(map(label, range(len(rank)))), **columns, "rank": rank})
+
+    layers: list[Layer] = []
+    legend: list[LegendEntry] = []
+    worse = np.inf
+    for best, name, color, size in _TIERS:
+        rows = _thinned(np.flatnonzero((rank >= best) & (rank < worse)), distance, median_distance)
+        worse = best
+        if len(rows):
+            x, y = distance[rows], median_distance[rows]
+            layers.append(
+                Points(x, y, size=size, color=color, opacity=0.85, kind="row", keys=rows, hover=hover)
+            )
+            legend.insert(0, LegendEntry(name, color, "circle"))
+    if selected is not None:
+        rows = np.array([selected])
+        layers.append(
+            Points(distance[rows], median_distance[rows], "ring", 2.2, kind="row", keys=rows, hover=hover)
+        )
+        layers.append(named(rows, strong=True))
+    front = np.flatnonzero(rank == rank.min())
+    front = front[front != selected]
+    layers.append(named(front[np.argsort(-distance[front])[:_NAMED]], strong=False))
+    panel = Panel(
+        layers,
+        x=Axis(f"Distance from the {distance_from}", zoom=True),
+        y=Axis("Distance from the median", zoom=True),
+        title="Ranking",
+        note=counted(len(rank), "outlier"),
+        legend=legend,
+    )
+    caption = (
+        f"Each point is an outlier. Ranks are Pareto fronts over a greater distance from the "
+        f"{distance_from}, a greater distance from the tissue's median, and fewer outliers in the same gene; "
+        "rank 1 is the best."
+    )
+    return Figure(
+        [panel], "Pareto ranking of outliers", caption + f" Unit: {unit}." * bool(unit), data=numbers
+    )
+
+
+def _thinned(rows: Ints, x: Floats, y: Floats) -> Ints:
+    if len(rows) <= _MANY:
+        return rows
+    x, y = x[rows], y[rows]
+    return rows[one_a_cell(x * (_GRID / (np.ptp(x) or 1)), y * (_GRID / (np.ptp(y) or 1)))]

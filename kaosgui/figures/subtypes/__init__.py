@@ -1,0 +1,1 @@
+"""The clustered heat map, and the scores of the clusterings."""

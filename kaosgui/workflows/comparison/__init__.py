@@ -1,0 +1,1 @@
+"""The methods that KAOS was compared with: their ranks, and the paper's simulation."""

@@ -1,0 +1,1 @@
+"""COPA: its cached stages, and the listings that are read from them."""

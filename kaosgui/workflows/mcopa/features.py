@@ -1,0 +1,144 @@
+"""mCOPA's views by feature: up and down lists, what the fold rule removed, suppressors and single calls."""
+
+import numpy as np
+
+from kaosgui import genes
+from kaosgui.analysis.mcopa.explain import outcome
+from kaosgui.analysis.mcopa.fences import SIDE_NAMES, Cells
+from kaosgui.arrays import texts
+from kaosgui.errors import counted
+from kaosgui.figures.contrast import feature_label
+from kaosgui.figures.mcopa.calls import feature_figure
+from kaosgui.progress import Progress, part, silent
+from kaosgui.table import Coded, Column, Table
+from kaosgui.workflows.cohort import match_notes
+from kaosgui.workflows.contrast import named_features
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.mcopa.scope import CallListing, Scope, name_list, scope_of
+from kaosgui.workflows.session import Session
+
+_MOST_EXPLAINED = 5
+
+
+def outlier_features(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    scope = scope_of(session, criteria, part(progress, 0, 0.9))
+    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
+    return _feature_list(scope, cells, "feature", notes, why_empty, part(progress, 0.9, 1))
+
+
+def removed_features(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """Those that only the fold rule kept from being called."""
+    scope = scope_of(session, criteria, part(progress, 0, 0.9))
+    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.removed_cells)
+    if criteria.fold_rule.min_fold is None:
+        why_empty = "The fold rule is off, so it removed nothing."
+    why_empty = why_empty or f"The fold rule removed no feature in {scope.where}."
+    return _feature_list(scope, cells, "removed feature", notes, why_empty, part(progress, 0.9, 1))
+
+
+def suppressor_candidates(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """The down features within a gene set."""
+    scope = scope_of(session, criteria, part(progress, 0, 0.9))
+    chosen = criteria.call_view.suppressor_set
+    names = genes.cell_cycle() if isinstance(chosen, str) else chosen
+    match = session.cohort(criteria).gene_index.match(names, criteria.genes.exact_symbols)
+    measured = (
+        f"The dataset has {counted(len(match.rows), 'feature')} of the set's {counted(len(names), 'gene')}."
+    )
+    notes = [measured, *(() if isinstance(chosen, str) else match_notes(match))]
+    down = scope.in_view(scope.calls, "down")
+    cells = down.take(np.isin(down.feature, match.rows))
+    why_empty = scope.calls.why_none or f"No gene of the set is down in {scope.where}. {measured}"
+    return _feature_list(scope, cells, "candidate", notes, why_empty, part(progress, 0.9, 1))
+
+
+def single_calls(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """A row for each feature and tumour. The own list of named tumours starts with the most extreme."""
+    scope = scope_of(session, criteria, progress)
+    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
+    if criteria.call_view.in_samples:
+        cells = cells.take(np.lexsort((-np.abs(cells.z), cells.sample)))
+    features, samples, side = session.dataset.features, session.dataset.samples, cells.side
+    columns: dict[str, Column] = {
+        "feature": Coded(features.names, cells.feature),
+        "sample": Coded(samples.names, cells.sample),
+        "call": cells.call,
+        "gene": Coded(features.genes, cells.feature),
+        "z": cells.z,
+        "fence": scope.calls.tails.fences.fence[cells.feature, side],
+        "subtype": Coded(scope.subtypes, cells.sample),
+    }
+    for name in criteria.display.columns:
+        columns[free_name(name, columns)] = Coded(samples.column(name), cells.sample)
+    return scope.listing(
+        Table(columns),
+        f"{counted(len(cells), 'call')} in {scope.where}",
+        notes,
+        why_empty=why_empty,
+        figure=lambda row, _: feature_figure(
+            scope.calls, int(cells.feature[row]), int(side[row]), scope.subtypes, int(cells.sample[row])
+        ),
+        keys=cells.feature.astype(np.int64) * len(samples) + cells.sample,
+        hidden=["subtype"] * (not any(scope.subtypes)),
+    )
+
+
+def of_named_genes(
+    session: Session, criteria: Criteria, scope: Scope, cells: Cells
+) -> tuple[Cells, list[str], str]:
+    """The calls that pass the gene filter, notes on aliases, and what to say if there is none."""
+    asked, notes = named_features(session, criteria, criteria.view.gene)
+    if asked is None:
+        return cells, notes, ""
+    outcomes = [
+        f"{feature_label(session.dataset.features, feature)} {outcome(scope.calls, feature)}"
+        for feature in asked[:_MOST_EXPLAINED].tolist()
+    ]
+    why_empty = " ".join([f"{criteria.view.gene.strip()} is not in this list.", *outcomes])
+    return cells.take(np.isin(cells.feature, asked)), notes, why_empty
+
+
+def _feature_list(
+    scope: Scope, cells: Cells, noun: str, notes: list[str], why_empty: str, progress: Progress
+) -> CallListing:
+    """A row for each feature and direction, the most shared first."""
+    dataset, tails, runs = scope.calls.z.dataset, scope.calls.tails, cells.by_feature()
+    extreme = runs.cells.z[runs.starts]
+    order = np.lexsort((-np.abs(extreme), -runs.sizes))
+    keys, sizes = runs.keys[order], runs.sizes[order]
+    feature, side = np.divmod(keys, 2)
+    tumours: list[str] = []
+    for start, size in zip(runs.starts[order].tolist(), sizes.tolist(), strict=True):
+        progress(len(tumours) / len(order))
+        tumours.append(name_list(dataset.samples.names, runs.cells.sample[start : start + size]))
+    table = Table(
+        {
+            "gene": Coded(dataset.features.genes, feature),
+            "feature": Coded(dataset.features.names, feature),
+            "direction": Coded(texts(SIDE_NAMES), side),
+            "tumours": sizes,
+            "other_tumours": tails.fences.tumours[feature, side] - sizes,
+            "extreme_z": extreme[order],
+            "tumour_percentile": tails.tumours[feature, side],
+            "normal_percentile": tails.normals[feature, side],
+            "fold": tails.fold[feature, side],
+            "samples": texts(tumours),
+        }
+    )
+    distinct, down = len(np.unique(feature)), int(side.sum())
+    summary = f"{counted(distinct, noun)} in {scope.where}"
+    if 0 < down < len(side):
+        summary += f": {len(side) - down:,} up, {down:,} down"
+        summary += f", {len(side) - distinct:,} of them both" * (distinct < len(side))
+    elif len(side):
+        summary += f", {'all ' * (distinct > 1)}{SIDE_NAMES[side[0]]}"
+    return scope.listing(
+        table,
+        summary,
+        notes,
+        why_empty=why_empty,
+        figure=lambda row, _: feature_figure(scope.calls, int(feature[row]), int(side[row]), scope.subtypes),
+        keys=keys,
+        hidden=["other_tumours"] * (not scope.is_narrowed),
+    )

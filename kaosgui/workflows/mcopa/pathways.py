@@ -1,0 +1,164 @@
+"""Pathways enriched among the mCOPA calls in view: pooled, and in each tumour."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kaosgui import genes
+from kaosgui.arrays import Ints, texts
+from kaosgui.dataset import kept_apart
+from kaosgui.errors import counted
+from kaosgui.figures.spec import Figure
+from kaosgui.files import explained
+from kaosgui.progress import Progress, part, silent
+from kaosgui.table import Coded, Column, Table
+from kaosgui.workflows.contrast import z_key
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.mcopa.scope import MOST_COLUMNS_SHOWN, CallListing, Scope, name_list, scope_of
+from kaosgui.workflows.mcopa.tumours import Profile
+from kaosgui.workflows.session import Session
+
+if TYPE_CHECKING:
+    from kaosgui.analysis.mcopa.pathways import Pathways
+
+_SIGNIFICANT = 0.05
+
+
+def pooled_pathways(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """The pathways that hold an outlier gene, the most enriched first."""
+    from kaosgui.analysis.mcopa.pathways import pooled_enrichment
+
+    scope = scope_of(session, criteria, part(progress, 0, 0.4))
+    pathways, notes = _pathways(session, criteria, scope, part(progress, 0.4, 0.7))
+    pooled = pooled_enrichment(pathways, scope.cells, scope.tumours)
+    rows = np.argsort(pooled.p, kind="stable")
+    rows = rows[pooled.overlap[rows] > 0]
+    names = session.dataset.samples.names[scope.tumours]
+    tumours, gene_lists, sample_lists = np.zeros(len(rows), int), [], []
+    for row, behind in enumerate(pooled.samples_of(rows)):
+        progress(0.7 + 0.3 * row / len(rows))
+        tumours[row] = len(behind)
+        gene_lists.append(name_list(pathways.genes, pooled.genes_of(rows[row])))
+        sample_lists.append(name_list(names, behind))
+    table = Table(
+        {
+            "pathway": Coded(pathways.names, rows),
+            "size": pathways.sizes[rows],
+            "overlap": pooled.overlap[rows],
+            "expected": pooled.expected[rows],
+            "p": pooled.p[rows],
+            "fdr": pooled.fdr[rows],
+            "tumours": tumours,
+            "genes": texts(gene_lists),
+            "samples": texts(sample_lists),
+        }
+    )
+
+    def figure(row: int, progress: Progress) -> Figure:
+        cells = pathways.behind(rows[row], scope.cells)
+        behind = scope.tumours[np.isin(scope.tumours, cells.sample)]
+        return Profile(scope, cells, behind).figure(
+            f"{pathways.names[rows[row]]}: {counted(int(pooled.overlap[rows[row]]), 'outlier gene')} in "
+            f"{len(behind):,} of {counted(len(scope.tumours), 'tumour')}, p = {pooled.p[rows[row]]:.2g}"
+        )
+
+    return scope.listing(
+        table,
+        f"{counted(int((pooled.fdr <= _SIGNIFICANT).sum()), 'pathway')} at FDR ≤ {_SIGNIFICANT}, among "
+        f"{counted(pooled.outlier_genes, 'outlier gene')} in {scope.where}",
+        notes,
+        why_empty="No outlier gene is in any of these pathways." * bool(len(scope.cells)),
+        figure=figure,
+        keys=rows,
+    )
+
+
+def sample_pathways(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """Pathways x tumours of p or FDR, for the pathways enriched in some tumour."""
+    from kaosgui.analysis.mcopa.pathways import sample_enrichment
+    from kaosgui.figures.mcopa.pathways import sample_pathways_figure
+
+    scope = scope_of(session, criteria, part(progress, 0, 0.3))
+    pathways, notes = _pathways(session, criteria, scope, part(progress, 0.3, 0.5))
+    view = criteria.call_view
+    measure, threshold = view.pathway_measure, view.pathway_threshold
+    tested = session.stage(
+        "sample pathways",
+        (scope.calls, pathways, view.calls, view.exclusive, scope.tumours.tobytes()),
+        lambda: sample_enrichment(pathways, scope.cells, scope.tumours, part(progress, 0.5, 1)),
+        progress,
+    )
+    chances = tested.fdr if measure == "fdr" else tested.p
+    enriched, best = (chances <= threshold).sum(axis=1), chances.min(axis=1)
+    rows = np.argsort(best, kind="stable")[: np.count_nonzero(enriched)]
+    names = session.dataset.samples.names[scope.tumours]
+    headings = kept_apart(["pathway", "size", "enriched_in", "best", *names])
+    columns: list[Column] = [
+        Coded(pathways.names, rows),
+        pathways.sizes[rows],
+        enriched[rows],
+        best[rows],
+        *chances[rows].T,
+    ]
+    word = "FDR" if measure == "fdr" else "p"
+
+    return scope.listing(
+        Table(dict(zip(headings, columns, strict=True))),
+        f"{counted(len(rows), 'pathway')} with {word} ≤ {threshold:g} in some of {scope.where}",
+        notes,
+        why_empty=f"No pathway has {word} ≤ {threshold:g} in any tumour. Raise 'Enriched at'."
+        * bool(len(scope.cells)),
+        figure=lambda row, _: sample_pathways_figure(scope.calls.z, tested, rows, row, measure, threshold),
+        row_of=lambda pick: pick.key // len(names),
+        keys=rows,
+        hidden=headings[4 + MOST_COLUMNS_SHOWN :],
+    )
+
+
+def _pathways(
+    session: Session, criteria: Criteria, scope: Scope, progress: Progress
+) -> tuple["Pathways", list[str]]:
+    from kaosgui.analysis.mcopa.pathways import match_pathways
+
+    file = criteria.call_view.pathway_file
+    key = _version(file), criteria.genes.exact_symbols
+    sets = session.stage("gene sets", key, lambda: _features_of_sets(session, criteria, progress), progress)
+    pathways = session.stage(
+        "pathways",
+        (key, z_key(criteria)),
+        lambda: match_pathways(sets, session.dataset.features.genes, scope.calls.z.measured),
+        progress,
+    )
+    origin = Path(file).name if file else "the GO biological processes"
+    return pathways, [
+        f"Tested {len(pathways):,} of {counted(len(sets), 'gene set')} in {origin}, "
+        f"against {counted(len(pathways.genes), 'measured gene')}."
+    ]
+
+
+def _version(file: str) -> Hashable:
+    """It changes when the file does."""
+    if not file:
+        return None
+    with explained(f"read the gene sets in {file}"):
+        status = Path(file).stat()
+    return file, status.st_mtime_ns, status.st_size
+
+
+def _features_of_sets(session: Session, criteria: Criteria, progress: Progress) -> dict[str, Ints]:
+    from kaosgui.formats.gene_sets import read_gene_sets
+
+    file = criteria.call_view.pathway_file
+    sets = read_gene_sets(Path(file)) if file else genes.go_processes()
+    index = session.cohort(criteria).gene_index
+    found: dict[str, list[int]] = {}  # Most genes are in many sets.
+    features: dict[str, Ints] = {}
+    for name, members in sets.items():
+        progress(len(features) / len(sets))
+        for gene in members:
+            if gene not in found:
+                found[gene] = index.match([gene], criteria.genes.exact_symbols).rows.tolist()
+        features[name] = np.array([row for gene in members for row in found[gene]], np.int32)
+    return features

@@ -1,0 +1,42 @@
+"""What the preparation step drops and fills, as a table."""
+
+import numpy as np
+
+from kaosgui.arrays import texts
+from kaosgui.errors import counted
+from kaosgui.progress import Progress, part, silent
+from kaosgui.table import Coded, Table
+from kaosgui.workflows.contrast import preparation
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.mcopa.scope import CallListing, scope_of
+from kaosgui.workflows.session import Session
+
+_ACTIONS = texts(["feature dropped", "sample dropped", "value filled"])
+
+
+def preparation_report(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """While `fill_missing` is off, this is what it would do."""
+    prepared = preparation(session, criteria, part(progress, 0, 0.7))
+    scope = scope_of(session, criteria, part(progress, 0.7, 1))
+    features, samples = session.dataset.features, session.dataset.samples
+    sizes = [len(prepared.dropped_features), len(prepared.dropped_samples), len(prepared.filled_value)]
+    # The place -1 is the blank that is appended to each list of names.
+    feature = np.r_[prepared.dropped_features, np.full(sizes[1], -1), prepared.filled_feature]
+    sample = np.r_[np.full(sizes[0], -1), prepared.dropped_samples, prepared.filled_sample]
+    table = Table(
+        {
+            "action": Coded(_ACTIONS, np.repeat(np.arange(3, dtype=np.int8), sizes)),
+            "gene": Coded(texts([*features.genes, ""]), feature),
+            "feature": Coded(texts([*features.names, ""]), feature),
+            "sample": Coded(texts([*samples.names, ""]), sample),
+            "value": np.r_[np.full(sizes[0] + sizes[1], np.nan), prepared.filled_value],
+        }
+    )
+    drop, fill = (
+        ("Dropped", "filled") if criteria.gaps.fill_missing else ("Filling is off. It would drop", "fill")
+    )
+    summary = (
+        f"{drop} {counted(sizes[0], 'feature')} and {counted(sizes[1], 'sample')}, "
+        f"and {fill} {counted(sizes[2], 'value')}"
+    )
+    return scope.listing(table, summary, [], why_empty=prepared.report)

@@ -1,0 +1,125 @@
+"""The mCOPA calls in view: those of the chosen direction, in the chosen subtype or samples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from kaosgui.analysis.mcopa.calls import Calls
+from kaosgui.analysis.mcopa.fences import Cells
+from kaosgui.analysis.mcopa.parameters import CallView, Sides
+from kaosgui.arrays import Ints, Texts, factorize, texts
+from kaosgui.dataset import Samples, find
+from kaosgui.errors import KaosError, counted, some
+from kaosgui.progress import Progress
+from kaosgui.table import Table
+from kaosgui.workflows.contrast import contrast_notes, subtype_column_in_force
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.mcopa import stages
+from kaosgui.workflows.session import Session
+
+MOST_COLUMNS_SHOWN = 200  # Of a table with a column a tumour. Its files hold them all.
+_MOST_NAMED = 200  # In one cell of a table.
+
+
+@dataclass(frozen=True, eq=False)
+class CallListing(Listing):
+    removed: int | None = None  # How many features in view the fold rule removed. None while it is off.
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    calls: Calls
+    view: CallView
+    subtypes: Texts  # A label for each sample of the dataset.
+    tumours: Ints  # The chosen ones, subtype by subtype.
+    notes: list[str]
+
+    @cached_property
+    def cells(self) -> Cells:
+        return self.in_view(self.calls, self.view.calls)
+
+    @cached_property
+    def removed_cells(self) -> Cells:
+        return self.in_view(self.calls.stopped, self.view.calls)
+
+    @property
+    def is_narrowed(self) -> bool:
+        return len(self.tumours) < len(self.calls.z.contrast.cases)
+
+    @property
+    def where(self) -> str:
+        """The chosen tumours, as words that follow "in"."""
+        names = [*self.view.subtype, *self.view.in_samples]
+        text = counted(len(self.tumours), "tumour") + f" ({some(names, 3)})" * bool(names)
+        return text + " and in no other" * (self.view.exclusive and self.is_narrowed)
+
+    @property
+    def why_empty(self) -> str:
+        way = "an outlier" if self.view.calls == "both" else self.view.calls
+        hint = " The fold rule removed some: lower it, or switch it off." * bool(len(self.removed_cells))
+        return self.calls.why_none or f"No feature is {way} in {self.where}.{hint}"
+
+    def listing(self, table: Table, summary: str, notes: list[str], **parts: Any) -> CallListing:
+        """Adds what every view of the calls has to say."""
+        removed, notes = None, [*self.notes, *notes]
+        if self.calls.parameters.min_fold is not None:
+            removed = len(np.unique(self.removed_cells.feature))
+            notes.append(f"The fold rule removed {counted(removed, 'feature')}.")
+        hidden = [
+            *parts.pop("hidden", ()),
+            *["feature"] * (not self.calls.z.dataset.features.are_named_apart),
+        ]
+        why_empty = parts.pop("why_empty", "") or self.why_empty
+        return CallListing(table, summary, notes, why_empty, hidden=hidden, removed=removed, **parts)
+
+    def in_view(self, calls: Calls, sides: Sides) -> Cells:
+        return (
+            calls.subtype_cells(self.tumours, sides)
+            if self.view.exclusive
+            else calls.cells(sides, self.tumours)
+        )
+
+
+def scope_of(session: Session, criteria: Criteria, progress: Progress) -> Scope:
+    view, samples = criteria.call_view, session.dataset.samples
+    column = subtype_column_in_force(session.dataset, criteria)
+    subtypes = samples.annotation[column] if column else texts([""] * len(samples))
+    calls = stages.calls(session, criteria, progress)
+    notes, tumours = contrast_notes(calls.z, criteria), calls.z.contrast.cases
+    if view.subtype or view.in_samples:
+        named = _named_samples(samples, view.in_samples)
+        wanted = np.r_[named, _labelled(subtypes, view.subtype, column)]
+        if len(others := np.setdiff1d(named, tumours)):
+            notes.append(f"Left out, as not among the tumours: {some(samples.names[others])}.")
+        tumours = tumours[np.isin(tumours, wanted)]
+        if not len(tumours):
+            raise KaosError(
+                f"There is no tumour in {some([*view.subtype, *view.in_samples])}: those samples are "
+                "normals, or left out. Choose another subtype or other samples."
+            )
+    elif view.exclusive:
+        notes.append("'In no other tumour' has no effect until a subtype or some samples are chosen.")
+    tumours = tumours[np.argsort(factorize(subtypes[tumours])[1], kind="stable")]
+    return Scope(calls, view, subtypes, tumours, notes)
+
+
+def _named_samples(samples: Samples, names: tuple[str, ...]) -> Ints:
+    positions = {name: at for at, name in enumerate(samples.names)}
+    return np.array([positions[name] if name in positions else samples.position(name) for name in names], int)
+
+
+def _labelled(subtypes: Texts, labels: tuple[str, ...], column: str) -> Ints:
+    if labels and not column:
+        raise KaosError("Choose the annotation column that holds the subtypes.")
+    known = sorted(set(subtypes) - {""})
+    chosen = {find(label, known, f"{column} label") for label in labels}
+    return np.flatnonzero([label in chosen for label in subtypes])
+
+
+def name_list(names: Texts, positions: Ints) -> str:
+    """The text of a table's cell."""
+    shown = ", ".join(names[positions[:_MOST_NAMED]])
+    return shown if len(positions) <= _MOST_NAMED else f"{shown} and {len(positions) - _MOST_NAMED:,} more"

@@ -1,0 +1,129 @@
+"""mCOPA's views across the tumours: the profile, each one's own list, and how many share an outlier."""
+
+import numpy as np
+
+from kaosgui.analysis.mcopa.fences import DOWN, SIDE_NAMES, UP, Cells, places
+from kaosgui.arrays import Ints, factorize, texts
+from kaosgui.dataset import kept_apart
+from kaosgui.errors import counted
+from kaosgui.figures.mcopa.calls import profile_figure, sample_figure, sharing_figure
+from kaosgui.figures.spec import Figure
+from kaosgui.progress import Progress, part, silent
+from kaosgui.table import Coded, Column, Table
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.mcopa.features import of_named_genes
+from kaosgui.workflows.mcopa.scope import MOST_COLUMNS_SHOWN, CallListing, Scope, name_list, scope_of
+from kaosgui.workflows.session import Session
+
+MOST_CELLS_DRAWN = 2_000_000
+
+
+class Profile:
+    """Features x tumours of 1, -1 and 0. Features that are outliers in the same subtype lie together."""
+
+    def __init__(self, scope: Scope, cells: Cells, tumours: Ints) -> None:
+        self._scope, self.tumours = scope, tumours
+        self.features = _in_blocks(scope, cells)
+        self.calls = cells.profile(self.features, tumours)
+        self.step = 1 + self.calls.size // MOST_CELLS_DRAWN  # From one drawn feature to the next.
+
+    def table(self) -> Table:
+        dataset = self._scope.calls.z.dataset
+        headings = kept_apart(["feature", "gene", *dataset.samples.names[self.tumours]])
+        names = (Coded(each, self.features) for each in (dataset.features.names, dataset.features.genes))
+        return Table(dict(zip(headings, [*names, *self.calls.T], strict=True)))
+
+    def figure(self, title: str) -> Figure:
+        title += f"; 1 feature in {self.step} is drawn" * (self.step > 1)
+        calls, features = self.calls[:: self.step], self.features[:: self.step]
+        z, subtypes = self._scope.calls.z, self._scope.subtypes
+        return profile_figure(z, calls, features, self.tumours, subtypes, title, self.table)
+
+
+def _in_blocks(scope: Scope, cells: Cells) -> Ints:
+    """The features, up before down; then by the subtype with most of their calls, the most shared first."""
+    features, row, counts = np.unique(cells.feature, return_inverse=True, return_counts=True)
+    labels, codes = factorize(scope.subtypes)
+    pairs, sizes = np.unique(row * len(labels) + codes[cells.sample], return_counts=True)
+    pairs = pairs[np.lexsort((-sizes, pairs // len(labels)))]
+    main = pairs[np.unique(pairs // len(labels), return_index=True)[1]] % len(labels)
+    centre = np.bincount(row, places(cells.sample, scope.tumours))
+    return features[np.lexsort((centre, -counts, main, np.bincount(row, cells.call) < 0))]
+
+
+def outlier_profile(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    scope = scope_of(session, criteria, progress)
+    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
+    profile = Profile(scope, cells, scope.tumours)
+    table, summary = profile.table(), f"{counted(len(profile.features), 'feature')} in {scope.where}"
+    figure = profile.figure(summary)
+    hidden = list(table.columns)[2 + MOST_COLUMNS_SHOWN :]
+    if hidden:
+        notes.append(
+            f"The window shows the first {MOST_COLUMNS_SHOWN} tumours' columns. A file has them all."
+        )
+    return scope.listing(
+        table,
+        summary,
+        notes,
+        why_empty=why_empty,
+        figure=lambda row, _: figure,
+        row_of=lambda pick: pick.key // len(scope.tumours) * profile.step,
+        keys=profile.features,
+        hidden=hidden,
+    )
+
+
+def tumour_lists(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """A row a tumour, with its genes from the most extreme on."""
+    scope = scope_of(session, criteria, part(progress, 0, 0.9))
+    dataset, runs = session.dataset, scope.cells.by_sample()
+    counts = np.zeros((len(dataset.samples), 2), int)
+    counts.flat[runs.keys] = runs.sizes
+    lists = np.full(counts.shape, "", object)
+    for done, (key, start, size) in enumerate(zip(runs.keys, runs.starts, runs.sizes, strict=True)):
+        progress(0.9 + 0.1 * done / len(runs.keys))
+        lists.flat[key] = name_list(dataset.features.genes, runs.cells.feature[start : start + size])
+    tumours = scope.tumours[np.argsort(-counts[scope.tumours].sum(axis=1), kind="stable")]
+    columns: dict[str, Column] = {
+        "sample": Coded(dataset.samples.names, tumours),
+        "subtype": Coded(scope.subtypes, tumours),
+        **{name: counts[tumours, side] for side, name in enumerate(SIDE_NAMES)},
+        **{f"{name}_genes": lists[tumours, side] for side, name in enumerate(SIDE_NAMES)},
+    }
+    for name in criteria.display.columns:
+        columns[free_name(name, columns)] = Coded(dataset.samples.column(name), tumours)
+    return scope.listing(
+        Table(columns),
+        f"{counted(len(scope.cells), 'call')} in {scope.where}",
+        [],
+        figure=lambda row, _: sample_figure(scope.calls.z, scope.cells, int(tumours[row])),
+        keys=tumours,
+        hidden=["subtype"] * (not any(scope.subtypes)),
+    )
+
+
+def shared_outliers(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
+    """How many features are outliers in exactly 1, 2, 3 and so on of the tumours."""
+    scope = scope_of(session, criteria, progress)
+    shared, runs = scope.cells.sharing(), scope.cells.by_feature()
+    tumours, total = np.arange(1, len(shared) + 1), shared.sum(axis=1)
+    genes = session.dataset.features.genes
+    table = Table(
+        {
+            "tumours": tumours,
+            "up": shared[:, UP],
+            "down": shared[:, DOWN],
+            "share": total / total.sum(),
+            "genes": texts(name_list(genes, runs.keys[runs.sizes == size] // 2) for size in tumours),
+        }
+    )
+    figure = sharing_figure(scope.calls.z, shared, scope.where, table) if len(shared) else None
+    return scope.listing(
+        table,
+        f"{counted(int(total.sum()), 'outlier feature')} in {scope.where}",
+        [],
+        figure=lambda row, _: figure,
+        keys=tumours,
+    )
