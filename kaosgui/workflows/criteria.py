@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, inspect, structs
@@ -11,8 +11,9 @@ from msgspec import Meta, inspect, structs
 from kaosgui.analysis.comparison.parameters import Trials
 from kaosgui.analysis.contrast import Classes
 from kaosgui.analysis.copa.parameters import Cutoff, PairFilters, PairView, Shuffles
-from kaosgui.analysis.kaos.parameters import Detection, Parameters, ValueFilters, ViewFilters
+from kaosgui.analysis.kaos.parameters import Detection, ValueFilters, ViewFilters
 from kaosgui.analysis.mcopa.parameters import CallView, FoldRule, Gaps, Percentiles
+from kaosgui.analysis.parameters import Parameters
 from kaosgui.analysis.sample.parameters import SampleView
 from kaosgui.analysis.subtypes.parameters import Partitioning, SelectionLimits, SubtypeView
 from kaosgui.dataset import find
@@ -200,13 +201,18 @@ def describe(section: str, field: structs.FieldInfo) -> Criterion:
         field.default,
         extra,
         number=next((form for form in forms if isinstance(form, inspect.IntType | inspect.FloatType)), None),
-        choices=tuple(
-            value for form in forms if isinstance(form, inspect.LiteralType) for value in form.values
-        ),
+        choices=_choices(field.type),
         is_list=any(isinstance(form, inspect.VarTupleType) for form in forms),
         is_switch=any(isinstance(form, inspect.BoolType) for form in forms),
         optional=any(isinstance(form, inspect.NoneType) for form in forms),
     )
+
+
+def _choices(annotation: Any) -> tuple[Any, ...]:
+    """In the order declared, which msgspec does not keep."""
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return tuple(choice for member in get_args(annotation) for choice in _choices(member))
 
 
 def _forms(kind: inspect.Type) -> tuple[list[inspect.Type], dict[str, Any]]:
@@ -216,7 +222,6 @@ def _forms(kind: inspect.Type) -> tuple[list[inspect.Type], dict[str, Any]]:
         return forms, extra | (kind.extra or {})
     if isinstance(kind, inspect.UnionType):
         inner = [_forms(member) for member in kind.types]
-        return [form for forms, _ in inner for form in forms], {
-            k: v for _, more in inner for k, v in more.items()
-        }
+        extra = {key: value for _, own in inner for key, value in own.items()}
+        return [form for forms, _ in inner for form in forms], extra
     return [kind], {}
