@@ -10,7 +10,7 @@ import numpy as np
 
 from kaosgui import transforms
 from kaosgui.arrays import Floats, Ints, Texts, texts
-from kaosgui.errors import KaosError, some
+from kaosgui.errors import KaosError, counted, some
 from kaosgui.progress import Progress, silent
 from kaosgui.transforms import Scale, Transform
 
@@ -60,6 +60,11 @@ class Features:
         """Whether a feature's name says more than its gene, as a probe's does."""
         return not np.array_equal(self.names, self.genes)
 
+    def label(self, feature: int) -> str:
+        """The gene, with the feature's own name if it has one: "ERG (914_g_at)"."""
+        gene, name = self.genes[feature], self.names[feature]
+        return gene if gene == name else f"{gene} ({name})"
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -75,7 +80,15 @@ class Samples:
         return self.annotation[find(name, self.annotation, "annotation column")]
 
     def position(self, name: str) -> int:
-        return self.names.tolist().index(find(name, self.names, "sample"))
+        known = self._positions
+        return known[name if name in known else find(name, known, "sample")]
+
+    def positions(self, names: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.position, names), np.intp)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names.tolist())}
 
 
 def find(wanted: str, names: Iterable[str], what: str) -> str:
@@ -134,6 +147,15 @@ class Dataset:
     synthetic: bool = False
     report: str = ""  # What the import found and did.
     revision: int = 1
+
+    @property
+    def title(self) -> str:
+        """The name for a figure or a report, where synthetic data must say so."""
+        return f"{self.name} (synthetic data)" if self.synthetic else self.name
+
+    @property
+    def size_text(self) -> str:
+        return f"{counted(len(self.features), 'feature')} × {counted(len(self.samples), 'sample')}"
 
     @property
     def unit(self) -> str:

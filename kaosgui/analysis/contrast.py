@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.analysis.parameters import Parameters
 from kaosgui.arrays import Bools, Ints
 from kaosgui.dataset import Samples, find
 from kaosgui.errors import KaosError, some

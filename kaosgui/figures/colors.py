@@ -47,4 +47,3 @@ DARK = Theme("#1e2126", "#e8eaed", "#a3abb5", "#363b43", accent="#ff7a59", up="#
 
 # Stops of a heat map's scale, low to high.
 DIVERGING = ("down", "paper", "up")
-SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # Viridis.

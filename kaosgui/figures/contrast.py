@@ -7,7 +7,6 @@ import numpy as np
 
 from kaosgui.analysis.robust_z import RobustZ
 from kaosgui.arrays import Bools, Floats, Ints, texts
-from kaosgui.dataset import Features
 from kaosgui.errors import counted
 from kaosgui.figures.colors import Color
 from kaosgui.figures.spec import Axis, Bars, Categories, Layer, LegendEntry, Line, Panel
@@ -19,15 +18,10 @@ Z_DEFINED = "Robust z is (x − median) / (1.4826 × MAD) over tumours and norma
 _MOST_EDGES = 80
 
 
-def feature_label(features: Features, feature: int) -> str:
-    gene, name = features.genes[feature], features.names[feature]
-    return gene if gene == name else f"{gene} ({name})"
-
-
 def source(z: RobustZ) -> str:
     return (
         f"{counted(len(z.contrast.cases), 'tumour')} and {counted(len(z.contrast.controls), 'normal')} of "
-        f"{z.dataset.name}{' (synthetic data)' * z.dataset.synthetic}."
+        f"{z.dataset.title}."
     )
 
 
@@ -45,7 +39,7 @@ class FeatureValues:
     def __init__(self, scores: RobustZ, feature: int) -> None:
         rows, dataset, contrast = np.array([feature]), scores.dataset, scores.contrast
         self.gene: str = dataset.features.genes[feature]
-        self.label = feature_label(dataset.features, feature)
+        self.label = dataset.features.label(feature)
         self.samples = contrast.samples
         self.names = dataset.samples.names[self.samples]
         self.expression: Floats = dataset.read(rows, self.samples)[0]

@@ -74,7 +74,6 @@ class Line:
     y: Floats
     color: Color = "ink"
     width: float = 1
-    dashed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +160,6 @@ class Panel:
     row: int = 0
     column: int = 0
     row_span: int = 1
-    column_span: int = 1
     level: bool = True  # It ends level with its row. If not, it takes the room that its own x axis leaves.
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QTabBar
 
-from kaosgui.errors import counted
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.dialogs import plain_tip
 from kaosgui.gui.common.labels import named, styled_label
@@ -49,11 +48,7 @@ class Header(QFrame):
         self.dataset.setEnabled(dataset is not None)
         self.transform.setEnabled(dataset is not None)
         self.badge.setVisible(dataset is not None and dataset.synthetic)
-        self._size.setText(
-            f"{counted(len(dataset.features), 'feature')} × {counted(len(dataset.samples), 'sample')}"
-            if dataset
-            else ""
-        )
+        self._size.setText(dataset.size_text if dataset else "")
         self.dataset.setToolTip(plain_tip(dataset.name if dataset else ""))
 
     def _dataset_picked(self) -> None:

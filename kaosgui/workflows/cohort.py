@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from kaosgui.analysis.kaos.groups import Groups
+from kaosgui.analysis.kaos.profile import GeneProfile, gene_profile
 from kaosgui.arrays import Bools, Ints, factorize, texts
 from kaosgui.dataset import Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.genes import GeneIndex, GeneMatch
-from kaosgui.workflows.criteria import CohortChoice
+from kaosgui.workflows.criteria import CohortChoice, Criteria
 from kaosgui.workflows.normals import Normals, find_normals
 
 ONE_GROUP = "all samples"
@@ -53,6 +54,9 @@ class Cohort:
         mixed = is_normal & (group >= 0) & np.isin(group, group[~is_normal])
         return replace(normals, count=int(mixed.sum())) if mixed.any() else None
 
+    def profile(self, feature: int, criteria: Criteria) -> GeneProfile:
+        return gene_profile(self.dataset, feature, self.groups, criteria.detection, criteria.values)
+
     def group(self, name: str) -> int:
         return self.groups.names.tolist().index(find(name, self.groups.names, "tissue"))
 
@@ -81,16 +85,14 @@ def match_notes(match: GeneMatch) -> list[str]:
 def make_cohort(dataset: Dataset, choice: CohortChoice) -> Cohort:
     samples = dataset.samples
     group_by = dataset.group_by if choice.group_by is None else choice.group_by
-    positions = {name: at for at, name in enumerate(samples.names)}
-    excluded = dataset.excluded if choice.excluded is None else choice.excluded
-    excluded = tuple(name if name in positions else find(name, positions, "sample") for name in excluded)
+    excluded = samples.positions(dataset.excluded if choice.excluded is None else choice.excluded)
     included = filter_samples(samples, choice.sample_filter)
-    included[[positions[name] for name in excluded]] = False
+    included[excluded] = False
     in_force = replace(
         dataset,
         transform=choice.transform or dataset.transform,
         group_by=group_by and find(group_by, samples.annotation, "annotation column"),
-        excluded=excluded,
+        excluded=tuple(samples.names[excluded]),
     )
     return Cohort(in_force, included)
 

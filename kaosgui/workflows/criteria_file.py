@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.analysis.parameters import Parameters
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.files import explained, saving

@@ -16,7 +16,7 @@ from kaosgui.workflows.contrast import classes_in_force, contrast
 from kaosgui.workflows.copa import stages as copa
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.mcopa import stages as mcopa
-from kaosgui.workflows.outliers import gene_set_features, profile, search
+from kaosgui.workflows.outliers import gene_set_features, search
 from kaosgui.workflows.session import Session
 
 MOST_FEATURES = 100
@@ -135,8 +135,7 @@ def check_classes(session: Session, criteria: Criteria) -> None:
 
 
 def _title(cohort: Cohort, feature: int, sample: int) -> str:
-    gene, name = cohort.dataset.features.genes[feature], cohort.dataset.features.names[feature]
-    return f"{gene if gene == name else f'{gene} ({name})'} in {cohort.dataset.samples.names[sample]}"
+    return f"{cohort.dataset.features.label(feature)} in {cohort.dataset.samples.names[sample]}"
 
 
 def _steps_passed(explanation: Explanation) -> tuple[int, int]:
@@ -152,7 +151,7 @@ def _kaos_steps(
     steps = [*_sample_steps(cohort, criteria, sample), *_gene_set_steps(session, criteria, feature)]
     if cohort.groups.of_sample[sample] < 0:
         return steps
-    gene = profile(session, criteria, feature)
+    gene = cohort.profile(feature, criteria)
     steps += detection_steps(gene, sample)
     if not gene.outlier[sample]:
         return steps

@@ -33,7 +33,6 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
             criteria = criteria.changed(**{name: kept}) if kept else criteria.reset(name)
 
     samples = dataset.samples
-    names = dict.fromkeys(samples.names)
 
     def prune_all(kind: str, check: Callable[[Any], object]) -> None:
         for criterion in declared().values():
@@ -41,7 +40,7 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
                 prune(criterion.name, check)
 
     prune_all("column", samples.column)
-    prune_all("sample", lambda name: name in names or samples.position(name))
+    prune_all("sample", samples.position)
     prune("sample_filter", lambda term: parse_rule(term, samples))
     cohort = make_cohort(dataset, criteria.cohort)
     prune_all("tissue", cohort.group)

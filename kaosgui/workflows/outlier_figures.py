@@ -7,12 +7,12 @@ import numpy as np
 from kaosgui.analysis.kaos.profile import GeneProfile
 from kaosgui.arrays import Floats
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.figures.kaos.gene import gene_figure
+from kaosgui.figures.kaos.gene import Part, gene_figure
 from kaosgui.figures.kaos.pareto import pareto_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress, silent
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.outliers import Search, profile, search
+from kaosgui.workflows.outliers import Search, search
 from kaosgui.workflows.session import Session
 
 Plot = Literal["bars", "tissue-bars", "histogram", "boxplot", "pareto"]
@@ -82,16 +82,11 @@ def asked_figure(
         if own < 0 or group not in (None, own):
             raise KaosError(f"The sample {view.sample} is not among the samples that this figure shows.")
         group = own
-    among = (
-        [sample]
-        if sample is not None
-        else cohort.groups.order
-        if group is None
-        else cohort.groups.members(group)
-    )
-    gene = max(
-        (profile(session, criteria, int(row)) for row in features), key=lambda p: past_whisker(p)[among].max()
-    )
+        among = np.array([sample])
+    else:
+        among = cohort.groups.order if group is None else cohort.groups.members(group)
+    profiles = (cohort.profile(feature, criteria) for feature in features.tolist())
+    gene = max(profiles, key=lambda profile: past_whisker(profile)[among].max())
     if len(features) > 1:
         names = cohort.dataset.features.names
         notes.append(f"Plotted {names[gene.feature]}, which stands out most of {some(names[features])}.")
@@ -99,6 +94,6 @@ def asked_figure(
         raise KaosError(f"{gene.gene} has no value in any of these samples.")
     if plot == "boxplot":
         return gene_figure(gene, group, sample, part="right"), notes
-    return gene_figure(
-        gene, group, sample, plot, "left" if group is None and plot == "histogram" else "both"
-    ), notes
+    # With no tissue chosen, "both" would show the boxplots alone.
+    part: Part = "left" if group is None and plot == "histogram" else "both"
+    return gene_figure(gene, group, sample, plot, part), notes

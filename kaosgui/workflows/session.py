@@ -30,14 +30,14 @@ class Session:
         keep: int = 1,
     ) -> Result:
         """`compute()`, unless this stage has its result for `key` among its last `keep`."""
-        if (result := self.kept(name, key)) is not None:
+        if (result := self._kept[name].get(key)) is not None:
             return result
         lock = self._locks[name]
         # Another thread may be computing this very result. The wait for it can be cancelled.
         while not lock.acquire(timeout=0.05):
             progress(0)
         try:
-            if (result := self.kept(name, key)) is None:
+            if (result := self._kept[name].get(key)) is None:
                 kept = self._kept[name]
                 while len(kept) >= keep:
                     del kept[next(iter(kept))]
@@ -45,10 +45,6 @@ class Session:
             return result
         finally:
             lock.release()
-
-    def kept(self, name: str, key: Hashable) -> Any:
-        """The stage's result for `key` if it is at hand, else None."""
-        return self._kept[name].get(key)
 
     def cohort(self, criteria: Criteria) -> Cohort:
         return self.stage(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.analysis.parameters import Parameters
 
 
 class Trials(Parameters, frozen=True):

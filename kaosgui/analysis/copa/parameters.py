@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.analysis.parameters import Parameters
 from kaosgui.analysis.robust_z import Percentile
 
 MAX_TOP = 1_000_000

@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from kaosgui.analysis.parameters import Parameters
 
 DEFAULT_MAX_RANK = 20
 FEWEST_VALUES = 3  # A tissue of fewer cannot be tested.
@@ -12,10 +14,6 @@ Direction = Literal["up", "down"]
 
 # `extra` tells the panel that a number is on the dataset's log scale, and where it starts when switched on.
 Level = Annotated[float, Meta(ge=-1e6, le=1e6, extra={"scale": "level", "start": 3.5})]
-
-
-class Parameters(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A group of criteria. It is hashable, so it is also the cache key of the stage that reads it."""
 
 
 class Detection(Parameters, frozen=True):

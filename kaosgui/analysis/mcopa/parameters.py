@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from kaosgui.analysis.kaos.parameters import Parameters
+from kaosgui.analysis.parameters import Parameters
 
 Sides = Literal["both", "up", "down"]
 

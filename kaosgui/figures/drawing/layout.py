@@ -100,8 +100,8 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
         before = sideways.copy(), upright.copy()
         placed = []
         for position, panel in enumerate(figure.panels):
-            last_column, last_row = panel.column + panel.column_span - 1, panel.row + panel.row_span - 1
-            area = Box(xs[panel.column][0], ys[panel.row][0], xs[last_column][1], ys[last_row][1])
+            last_row = panel.row + panel.row_span - 1
+            area = Box(xs[panel.column][0], ys[panel.row][0], xs[panel.column][1], ys[last_row][1])
             if not panel.level and position in own_bottoms:
                 area = area._replace(bottom=area.bottom + before[1][last_row, 1] - own_bottoms[position])
             frame = Frame(area, *(ranges[range_name(figure, position, side)] for side in ("x", "y")))
@@ -114,7 +114,7 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
             )
             left, top, right, bottom = _margins(canvas, placed[-1])
             own_bottoms[position] = bottom
-            np.maximum.at(sideways, ([panel.column, last_column], [0, 1]), [left, right])
+            np.maximum.at(sideways, ([panel.column, panel.column], [0, 1]), [left, right])
             np.maximum.at(upright, ([panel.row, last_row], [0, 1]), [top, bottom])
         if max(np.max(sideways - before[0]), np.max(upright - before[1])) < 0.3 * em:
             break

@@ -118,5 +118,5 @@ def draw_line(canvas: Canvas, layer: Line, frame: Frame) -> Floats:
     boxes = _ordered(*ends)
     shown = _in_view(boxes, frame)
     width = layer.width * STROKE * canvas.em
-    canvas.segments(corners(*ends)[shown], canvas.theme.resolve(layer.color), width, layer.dashed)
+    canvas.segments(corners(*ends)[shown], canvas.theme.resolve(layer.color), width)
     return boxes[shown]

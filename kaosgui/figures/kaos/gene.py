@@ -93,10 +93,9 @@ def _title(panels: GenePanels) -> str:
 
 def _source(profile: GeneProfile) -> str:
     dataset = profile.dataset
-    feature = dataset.features.names[profile.feature]
-    name = profile.gene if feature == profile.gene else f"{profile.gene} ({feature})"
-    source = dataset.name + " (synthetic data)" * dataset.synthetic
-    text = f"Expression of {name} in {source}; unit: {dataset.unit}."
+    text = (
+        f"Expression of {dataset.features.label(profile.feature)} in {dataset.title}; unit: {dataset.unit}."
+    )
     missing = int(np.isnan(profile.values[profile.groups.order]).sum())
     return f"{text} It is missing in {counted(missing, 'sample')}." if missing else text
 

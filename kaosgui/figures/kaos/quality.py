@@ -62,7 +62,7 @@ def burden_figure(
     )
     return Figure(
         [panel],
-        title=f"Outliers per sample in {dataset.name}{' (synthetic data)' * dataset.synthetic}",
+        title=f"Outliers per sample in {dataset.title}",
         caption="Each bar counts one sample's outliers within its group that pass the filters. "
         f"A sample has far too many if it has {RULE}.",
         data=data,

@@ -19,7 +19,6 @@ from kaosgui.figures.contrast import (
     Z_DEFINED,
     FeatureValues,
     cell_edges,
-    feature_label,
     source,
 )
 from kaosgui.figures.kaos.panels import swarm
@@ -156,7 +155,7 @@ def profile_figure(
         call = ("no call", "up", "down")[profile[row, column]]
         label = labels[codes[column]]
         sample = f"{names[column]} ({label})" if label else names[column]
-        return f"{feature_label(dataset.features, features[row])}\n{sample}: {call}"
+        return f"{dataset.features.label(features[row])}\n{sample}: {call}"
 
     if len(samples) <= _MOST_TUMOURS_APART:
         # As 0, 1 and 2, so that a lone call shows wherever cells share a pixel.
@@ -204,7 +203,7 @@ def sample_figure(z: RobustZ, cells: Cells, sample: int) -> Figure:
         color=Coded(_SIDE_COLORS, cells.side),
         keys=cells.feature,
         hover=lambda feature: (
-            f"{feature_label(features, feature)}\nRobust z {cells.z[cells.feature == feature][0]:.2f}"
+            f"{features.label(feature)}\nRobust z {cells.z[cells.feature == feature][0]:.2f}"
         ),
     )
     across = Axis(

@@ -44,7 +44,7 @@ def clustered_figure(
 
     def about_cell(key: int) -> str:
         row, column = divmod(key, len(samples))
-        gene = genes[row] if genes[row] == ids[row] else f"{genes[row]} ({ids[row]})"
+        gene = dataset.features.label(features[row])
         return f"{gene}: {values[row, column]:.2f}, z = {z[row, column]:.2f}\n{about_sample(key)}"
 
     def numbers() -> Table:
@@ -78,7 +78,7 @@ def clustered_figure(
         down = Axis(link="features", zoom=True, hidden=True)
         panels.append(Panel([Line(height, place, "muted", 0.6)], depth, down, row=1 + bool(tracks)))
     caption = (
-        f"{dataset.name}{' (synthetic data)' * dataset.synthetic}. A column is a sample, and the numbered "
+        f"{dataset.title}. A column is a sample, and the numbered "
         "bands are the clusters. A row is a feature, centred on its median and scaled by its standard "
         f"deviation. Trees are by average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
     )

@@ -42,9 +42,7 @@ def combinations_figure(dataset: Dataset, found: Combinations, title: str, numbe
         title="Agreement with the labels",
         legend=list(map(LegendEntry, _METHODS, colors)),
     )
-    caption = (
-        f"{_name(dataset)}. Four clusterings of the samples on each of four sets of features. {_MEANING}"
-    )
+    caption = f"{dataset.title}. Four clusterings of the samples on each of four sets of features. {_MEANING}"
     panels = [indexes, _overlap_panel(found)]
     return Figure(panels, title, caption, widths=(3, 2), data=lambda: numbers, stacks=True, gap=2)
 
@@ -91,8 +89,9 @@ def across_datasets_figure(
             kmeans, _SELECTIONS, lambda at: datasets[at].name, "B. Selections, with k-means", selections, 1
         ),
     ]
+    names = ", ".join(dataset.title for dataset in datasets)
     caption = (
-        f"Datasets: {', '.join(map(_name, datasets))}. A point is a dataset and a selection in A, and a "
+        f"Datasets: {names}. A point is a dataset and a selection in A, and a "
         "dataset in B. Boxes show the median and Tukey's hinges; p is from the Kruskal-Wallis test. "
         f"{_MEANING}"
     )
@@ -131,7 +130,3 @@ def _boxplots(
         note,
         column=column,
     )
-
-
-def _name(dataset: Dataset) -> str:
-    return f"{dataset.name}{' (synthetic data)' * dataset.synthetic}"

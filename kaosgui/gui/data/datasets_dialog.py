@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from kaosgui.dataset import Dataset
-from kaosgui.errors import KaosError, counted
+from kaosgui.errors import KaosError
 from kaosgui.formats.results import save_matrix, save_table
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.labels import ElidedLabel, named
@@ -145,7 +145,7 @@ class DatasetsDialog(TaskDialog):
         self._title.setText(dataset.name if dataset else "This database has no datasets.")
         self._size.setText("")
         if dataset:
-            size = f"{counted(len(dataset.features), 'feature')} × {counted(len(dataset.samples), 'sample')}"
+            size = dataset.size_text
             self._size.setText(f"{size}, synthetic" if dataset.synthetic else size)
             self.editor.open(dataset)
         self._edited()

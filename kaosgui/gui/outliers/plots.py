@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kaosgui.analysis.kaos.profile import gene_profile
 from kaosgui.errors import KaosError
 from kaosgui.figures.kaos.gene import Left, gene_figure
 from kaosgui.figures.spec import Figure, Pick, empty
@@ -139,10 +138,8 @@ class GenePlots(QWidget):
             return
 
         def work(progress: Progress) -> tuple[Focus, Figure, str]:
-            cohort, criteria = focus.found.cohort, focus.found.criteria
-            gene = gene_profile(
-                cohort.dataset, focus.feature, cohort.groups, criteria.detection, criteria.values
-            )
+            cohort = focus.found.cohort
+            gene = cohort.profile(focus.feature, focus.found.criteria)
             furthest = cohort.groups.order[np.argmax(past_whisker(gene)[cohort.groups.order])]
             group = int(cohort.groups.of_sample[furthest]) if focus.group is None else focus.group
             plotted = None if all_tissues else group

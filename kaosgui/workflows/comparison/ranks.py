@@ -13,7 +13,7 @@ from kaosgui.figures.comparison.cutoffs import method_cutoffs_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Table
-from kaosgui.workflows.contrast import contrast_key, z_scores
+from kaosgui.workflows.contrast import contrast_key, named_features, z_scores
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.outliers import gene_set_features
@@ -79,9 +79,8 @@ def rank_listing(session: Session, criteria: Criteria, progress: Progress = sile
 
 def _shown(session: Session, criteria: Criteria, features: Ints) -> tuple[Ints, list[str]]:
     in_set, notes = gene_set_features(session, criteria)
-    if in_set is not None:
-        features = features[np.isin(features, in_set)]
-    if not criteria.view.gene.strip():
-        return features, list(notes)
-    named, gene_notes = session.cohort(criteria).features(criteria.view.gene, criteria.genes.exact_symbols)
-    return features[np.isin(features, named)], gene_notes + notes
+    named, gene_notes = named_features(session, criteria, criteria.view.gene)
+    for wanted in (in_set, named):
+        if wanted is not None:
+            features = features[np.isin(features, wanted)]
+    return features, gene_notes + notes

@@ -9,7 +9,6 @@ from kaosgui.analysis.robust_z import PERCENTILES
 from kaosgui.analysis.rowwise import descending_ranks
 from kaosgui.arrays import Ints
 from kaosgui.errors import counted
-from kaosgui.figures.contrast import feature_label
 from kaosgui.figures.copa import pair_figure, ranked_gene_figure, scores_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
@@ -126,4 +125,4 @@ def _genes_kept(pairs: Pairs) -> str:
 def _unpaired(pairs: Pairs, asked: Ints) -> list[str]:
     features = pairs.outliers.z.dataset.features
     reasons = ((feature, why_unpaired(pairs, feature)) for feature in asked[:_MOST_EXPLAINED].tolist())
-    return [f"{feature_label(features, feature)} {reason}" for feature, reason in reasons if reason]
+    return [f"{features.label(feature)} {reason}" for feature, reason in reasons if reason]

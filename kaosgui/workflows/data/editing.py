@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from pathlib import Path
 
+import numpy as np
+
 from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
@@ -162,16 +164,14 @@ def with_sample_labels(dataset: Dataset, column: str, by_sample: Mapping[str, st
 
 
 def leaving_out(dataset: Dataset, samples: Iterable[str] = (), bring_back: Iterable[str] = ()) -> Dataset:
-    names = dataset.samples.names.tolist()
-    known = set(names)
-
-    def found(wanted: Iterable[str]) -> set[str]:
-        return {name if name in known else find(name, names, "sample") for name in wanted}
-
-    excluded = (set(dataset.excluded) - found(bring_back)) | found(samples)
-    if excluded == known:
-        raise KaosError(f"That would leave out all {counted(len(names), 'sample')} of '{dataset.name}'.")
-    return changed(dataset, excluded=tuple(name for name in names if name in excluded))
+    known = dataset.samples
+    excluded = np.zeros(len(known), bool)
+    excluded[known.positions(dataset.excluded)] = True
+    excluded[known.positions(bring_back)] = False
+    excluded[known.positions(samples)] = True
+    if excluded.all():
+        raise KaosError(f"That would leave out all {counted(len(known), 'sample')} of '{dataset.name}'.")
+    return changed(dataset, excluded=tuple(known.names[excluded]))
 
 
 def copy(

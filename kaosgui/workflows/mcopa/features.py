@@ -7,7 +7,6 @@ from kaosgui.analysis.mcopa.explain import outcome
 from kaosgui.analysis.mcopa.fences import SIDE_NAMES, Cells
 from kaosgui.arrays import texts
 from kaosgui.errors import counted
-from kaosgui.figures.contrast import feature_label
 from kaosgui.figures.mcopa.calls import feature_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
@@ -92,7 +91,7 @@ def of_named_genes(
     if asked is None:
         return cells, notes, ""
     outcomes = [
-        f"{feature_label(session.dataset.features, feature)} {outcome(scope.calls, feature)}"
+        f"{session.dataset.features.label(feature)} {outcome(scope.calls, feature)}"
         for feature in asked[:_MOST_EXPLAINED].tolist()
     ]
     why_empty = " ".join([f"{criteria.view.gene.strip()} is not in this list.", *outcomes])

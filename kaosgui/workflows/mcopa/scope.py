@@ -10,7 +10,7 @@ from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.mcopa.fences import Cells
 from kaosgui.analysis.mcopa.parameters import CallView, Sides
 from kaosgui.arrays import Ints, Texts, factorize, texts
-from kaosgui.dataset import Samples, find
+from kaosgui.dataset import find
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.progress import Progress
 from kaosgui.table import Table
@@ -90,7 +90,7 @@ def scope_of(session: Session, criteria: Criteria, progress: Progress) -> Scope:
     calls = stages.calls(session, criteria, progress)
     notes, tumours = contrast_notes(calls.z, criteria), calls.z.contrast.cases
     if view.subtype or view.in_samples:
-        named = _named_samples(samples, view.in_samples)
+        named = samples.positions(view.in_samples)
         wanted = np.r_[named, _labelled(subtypes, view.subtype, column)]
         if len(others := np.setdiff1d(named, tumours)):
             notes.append(f"Left out, as not among the tumours: {some(samples.names[others])}.")
@@ -104,11 +104,6 @@ def scope_of(session: Session, criteria: Criteria, progress: Progress) -> Scope:
         notes.append("'In no other tumour' has no effect until a subtype or some samples are chosen.")
     tumours = tumours[np.argsort(factorize(subtypes[tumours])[1], kind="stable")]
     return Scope(calls, view, subtypes, tumours, notes)
-
-
-def _named_samples(samples: Samples, names: tuple[str, ...]) -> Ints:
-    positions = {name: at for at, name in enumerate(samples.names)}
-    return np.array([positions[name] if name in positions else samples.position(name) for name in names], int)
 
 
 def _labelled(subtypes: Texts, labels: tuple[str, ...], column: str) -> Ints:
