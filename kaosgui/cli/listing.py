@@ -27,5 +27,6 @@ def run_lister(lister: Lister, options: Namespace) -> None:
 def output_listing(listing: Listing, options: Namespace) -> None:
     report(listing.remarks)
     if options.figure:
-        save_figure(listing.figure_of(options.row - 1), options.figure, size_of(options), options.overwrite)
+        figure = listing.figure_of(options.row, first=1)
+        save_figure(figure, options.figure, size_of(options), options.overwrite)
     output(listing.table, options)

@@ -27,12 +27,14 @@ class Listing:
     hidden: Sequence[str] = ()  # Columns that only files and copies hold.
     keys: Ints | None = None  # What each row stands for, so that it stays selected as criteria move.
 
-    def figure_of(self, row: int, progress: Progress = silent) -> Figure:
+    def figure_of(self, row: int, first: int = 0) -> Figure:
+        """`first` is the number by which the user knows the first row."""
         if self.figure is None or not len(self.table):
             raise KaosError(f"There is no figure to draw. {self.why_empty}".strip())
-        if not 0 <= row < len(self.table):
-            raise KaosError(f"There is no row {row + 1}: the table has {counted(len(self.table), 'row')}.")
-        figure = self.figure(row, progress)
+        if not 0 <= row - first < len(self.table):
+            rows = counted(len(self.table), "row")
+            raise KaosError(f"There is no row {row}: the table has {rows}, counted from {first}.")
+        figure = self.figure(row - first, silent)
         if not figure.panels:
             raise KaosError(figure.message)
         return figure

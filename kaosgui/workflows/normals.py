@@ -45,6 +45,6 @@ def with_tcga_class(samples: Samples) -> Samples:
     """Adds a column of tumour and normal, where the names are TCGA barcodes of both kinds."""
     barcodes = map(_BARCODE.match, samples.names)
     classes = texts({"0": "tumour", "1": "normal"}[barcode[1]] if barcode else "" for barcode in barcodes)
-    if not {"tumour", "normal"} <= set(classes):
+    if TCGA_COLUMN in samples.annotation or not {"tumour", "normal"} <= set(classes):
         return samples
     return replace(samples, annotation={**samples.annotation, TCGA_COLUMN: classes})

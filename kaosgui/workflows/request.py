@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError
 from kaosgui.workflows.criteria import Criteria, declared
 from kaosgui.workflows.criteria_file import from_json, read_criteria, reload
 from kaosgui.workflows.datasets import DatabaseLike, opened
@@ -32,6 +33,8 @@ def requested(
     settings: Mapping[str, Any] | None = None,
 ) -> Iterator[Request]:
     """`settings` override the criteria, which are given, in a file, or saved in the database."""
+    if criteria is not None and saved_search is not None:
+        raise KaosError("Start from a criteria file or from a saved search, not both.")
     if isinstance(dataset, str):
         with (
             opened(db) as database,

@@ -1,6 +1,7 @@
 """Messages, questions and file choosers. All show text as plain text, so users' names are safe in them."""
 
 import html
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -64,13 +65,37 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     return box.clickedButton() is agree
 
 
-def ask_text(parent: QWidget, title: str, label: str, text: str = "", secret: bool = False) -> str | None:
+def _question(parent: QWidget, title: str, label: str) -> QInputDialog:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setLabelText(plain_tip(label))
+    # Its label guesses at HTML as a tooltip does, and takes & for a shortcut as a button does.
+    dialog.setLabelText(plain_tip(plain_caption(label)))
+    return dialog
+
+
+def _answer(dialog: QInputDialog) -> str | None:
+    return dialog.textValue() if run(dialog) else None
+
+
+def ask_text(parent: QWidget, title: str, label: str, text: str = "", secret: bool = False) -> str | None:
+    dialog = _question(parent, title, label)
     dialog.setTextValue(text)
     dialog.setTextEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
-    return dialog.textValue() if run(dialog) else None
+    return _answer(dialog)
+
+
+def ask_lines(parent: QWidget, title: str, label: str, text: str = "") -> str | None:
+    dialog = _question(parent, title, label)
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+    dialog.setTextValue(text)
+    dialog.resize(520, 240)
+    return _answer(dialog)
+
+
+def ask_choice(parent: QWidget, title: str, label: str, choices: Sequence[str]) -> str | None:
+    dialog = _question(parent, title, label)
+    dialog.setComboBoxItems(choices)
+    return _answer(dialog)
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "All files (*)") -> Path | None:

@@ -75,7 +75,8 @@ class ListingWorkspace(Workspace[Listing]):
         return self.page.page.lister
 
     def depends_on(self, criteria: Criteria) -> Hashable:
-        return self.page_name, super().depends_on(criteria)
+        """A lister also reads criteria that only another workspace's panel sets."""
+        return self.page_name, criteria
 
     def table(self) -> ResultsTable:
         return self.page.results

@@ -120,11 +120,18 @@ def _load(
     if not datasets:
         return database, datasets, None, criteria, []
     dataset = database.load(name if name in (summary.name for summary in datasets) else datasets[0].name)
-    same = last is not None and last.dataset.name == dataset.name
-    session = last if last and same and last.dataset.revision == dataset.revision else Session(dataset)
+    if last and last.dataset.name != dataset.name:
+        last = None
+    session = last if last and last.dataset.revision == dataset.revision else Session(dataset)
     if saved:
         criteria, notes = reload(saved, dataset)
     else:
-        criteria, notes = fit(criteria if same else criteria.reset(*DATASET_DEFAULTS), dataset)
+        # An override of a default that has since changed could take the logarithm twice.
+        outdated = [
+            default
+            for default in DATASET_DEFAULTS
+            if last is None or getattr(last.dataset, default) != getattr(dataset, default)
+        ]
+        criteria, notes = fit(criteria.reset(*outdated), dataset)
     session.cohort(criteria)
     return database, datasets, session, criteria, notes

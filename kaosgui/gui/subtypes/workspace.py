@@ -45,8 +45,7 @@ class SubtypesWorkspace(ListingWorkspace):
         return [self._save, self._choose]
 
     def depends_on(self, criteria: Criteria) -> Hashable:
-        """The KAOS table and mCOPA also follow criteria that other workspaces set."""
-        return self.page_name, criteria, self._other_studies()
+        return super().depends_on(criteria), self._other_studies()
 
     def analysis(self) -> Lister:
         database, studies = self.state.database, self._other_studies()

@@ -6,7 +6,8 @@ kaos.import_dataset("matrix.tsv.gz", "mine", samples="samples.tsv")
 hits = kaos.search("mine", gene_set="kinases", min_distance=2)
 
 An analysis takes a dataset's name or a session, criteria by name, and `db`, `criteria` (a file) and
-`saved_search`. Those beside `search` also take `figure` (a file to save), with `row`, `size` and `overwrite`.
+`saved_search`. Those beside `search` also take `figure` (a file to save), with `row` (from 0), `size`
+and `overwrite`.
 """
 
 from kaosgui.errors import KaosError

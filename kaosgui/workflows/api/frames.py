@@ -28,10 +28,10 @@ def frame(table: Table, request: Request, notes: Iterable[str] = ()) -> "pd.Data
 def listed(lister: Lister, dataset: DatasetLike, options: Mapping[str, Any]) -> "pd.DataFrame":
     """`options` are criteria by name, and those that every analysis takes: see this package's docstring."""
     settings = dict(options)
-    source = [settings.pop(name, None) for name in ("db", "criteria", "saved_search")]
+    db, criteria, saved_search = (settings.pop(name, None) for name in ("db", "criteria", "saved_search"))
     path, row = settings.pop("figure", None), settings.pop("row", 0)
     size, overwrite = settings.pop("size", PRESETS[DEFAULT_PRESET]), settings.pop("overwrite", False)
-    with requested(dataset, source[0], source[1], source[2], settings) as request:
+    with requested(dataset, db, criteria, saved_search, settings) as request:
         listing = lister(request.session, request.criteria, silent)
         if path:
             save_figure(listing.figure_of(row), Path(path), size, overwrite)

@@ -1,8 +1,9 @@
 """The KAOS search and its figures."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast, get_args
 
+from kaosgui.dataset import find
 from kaosgui.figures.export import save_figure
 from kaosgui.figures.sizes import DEFAULT_PRESET, PRESETS, Size
 from kaosgui.table import Table
@@ -43,6 +44,7 @@ def figure(
     **settings: Any,
 ) -> "pd.DataFrame":
     """Save the figure of `gene=`, in one `tissue=` or `sample=` or in all. Returns the numbers behind it."""
+    plot = cast(Plot, find(plot, get_args(Plot), "plot"))
     with requested(dataset, db, criteria, saved_search, settings) as request:
         drawn, notes = asked_figure(request.session, request.criteria, plot)
     save_figure(drawn, Path(path), size, overwrite)

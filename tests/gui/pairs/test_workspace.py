@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton
 
 from tests.analysis.cohorts import example_tumours
 from tests.gui.driving import cells, choose, click, click_row, named, settle, type_into
@@ -100,3 +100,13 @@ def test_a_first_start_is_one_click_from_a_result(start_window, qtbot, workspace
     click(named(window.workspace, "Try it on Example tumours"))
     settle(qtbot)
     assert window.workspace.page.headline.text().startswith("ERG")
+
+
+def test_a_criterion_set_in_another_workspace_is_followed(window, qtbot):
+    type_into(named(window.workspace, "Partners of", QLineEdit), "her2")
+    settle(qtbot)
+    assert pairs(window)
+    open_tab(qtbot, window.header.tabs, "Outliers")
+    named(window.workspace, "Exact symbols", QCheckBox).click()
+    open_tab(qtbot, window.header.tabs, "Gene pairs")
+    assert "not in this dataset: her2" in window.workspace.table().empty.message.text()

@@ -1,0 +1,31 @@
+"""What the Python API refuses, where `kaos` has its parser to do so."""
+
+import pandas as pd
+import pytest
+
+from kaosgui.workflows import api
+from tests.analysis.cohorts import example_tumours
+
+
+def test_an_unknown_plot_is_not_drawn_as_another(tmp_path):
+    with pytest.raises(api.KaosError, match="Did you mean histogram"):
+        api.figure(example_tumours(), tmp_path / "erg.svg", gene="ERG", plot="histogramm")
+    assert not (tmp_path / "erg.svg").exists()
+
+
+def test_a_criteria_file_is_not_ignored_for_a_saved_search(tmp_path):
+    with pytest.raises(api.KaosError, match="not both"):
+        api.search(example_tumours(), criteria=tmp_path / "mine.json", saved_search="mine")
+
+
+def test_a_missing_row_is_named_as_it_was_asked_for(tmp_path):
+    with pytest.raises(api.KaosError, match="no row 3: the table has 3 rows, counted from 0"):
+        api.copa_pairs(example_tumours(), top=3, row=3, figure=tmp_path / "pair.svg")
+
+
+def test_barcodes_never_replace_the_users_own_classes():
+    names = ["TCGA-AA-0001-01A", "TCGA-AA-0002-01A", "TCGA-AA-0001-11A"]
+    classes = ["tumour", "metastasis", "normal"]
+    matrix = pd.DataFrame([[1.5, 2.5, 3.5], [4.5, 5.5, 6.5]], ["ALK", "RET"], names)
+    api.import_dataset(matrix, "mine", samples=pd.DataFrame({"sample": names, "tcga_class": classes}))
+    assert api.export_annotation("mine")["tcga_class"].tolist() == classes
