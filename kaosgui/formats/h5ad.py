@@ -39,7 +39,8 @@ def read_h5ad(path: Path, decisions: Decisions, progress: Progress) -> Contents:
 def _contents(data: Any, decisions: Decisions, progress: Progress) -> Contents:
     samples, features = data.shape
     check_size(features, samples)
-    layers = (["X"] if "X" in data.file else []) + list(data.layers)
+    # Newer anndata lists X itself as the layer None.
+    layers = (["X"] if "X" in data.file else []) + [name for name in data.layers if name is not None]
     if not layers or not samples * features:
         raise KaosError(f"{data.filename.name} holds no values.")
     layer = decisions.choose("measure", layers, layers[0])

@@ -129,7 +129,9 @@ class FileLink(Link):
         # An empty authority keeps a Windows share's host in the path, where SQLite wants it.
         path = self.path.as_uri().removeprefix("file://")
         uri = f"file://{path if path.startswith('/') else '//' + path}?mode={mode}"
-        return sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        return sqlite3.connect(
+            uri, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
 
     def is_read_only(self) -> bool:
         return not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
