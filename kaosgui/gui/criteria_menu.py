@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.jobs import Job, once
+from kaosgui.gui.common.labels import plain_caption
 from kaosgui.gui.common.recent import remember_file
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.criteria import Criteria
@@ -110,7 +111,7 @@ class CriteriaMenu(QMenu):
             for menu, act in ((self._open_menu, self._open_search), (self._delete_menu, self._delete_search)):
                 menu.clear()
                 for name in names:
-                    menu.addAction(dialogs.plain_caption(name), partial(act, name))
+                    menu.addAction(plain_caption(name), partial(act, name))
         self._enable()
 
     def _enable(self) -> None:

@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QTabBar
 
 from kaosgui.gui.common.controls.base import fill
-from kaosgui.gui.common.dialogs import plain_tip
-from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.labels import named, plain_tip, styled_label
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.criteria import declared
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from kaosgui import __version__
 from kaosgui.gui import theme
-from kaosgui.gui.common.dialogs import plain_caption, show_message
+from kaosgui.gui.common.dialogs import show_message
+from kaosgui.gui.common.labels import plain_caption
 from kaosgui.gui.common.recent import recent_files
 from kaosgui.gui.help import show_manual
 

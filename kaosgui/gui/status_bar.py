@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 from kaosgui.errors import counted
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.jobs import Run, runner
-from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.labels import ElidedLabel, named, plain_label, plain_tip
 
 _PATIENCE = 0.15  # Seconds. Quicker work shows no progress, which would only flicker.
 
@@ -22,7 +22,7 @@ class StatusBar(QStatusBar):
         self._notes_button = named(QPushButton(), "Notes")
         self._notes_button.hide()
         self._notes_button.clicked.connect(self._show_notes)
-        self._doing = dialogs.plain_label()
+        self._doing = plain_label()
         self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedSize(140, 10)
         self._cancel = QPushButton("Cancel")
@@ -40,7 +40,7 @@ class StatusBar(QStatusBar):
         self.summary.setText(status)
         self._notes = notes
         self._notes_button.setText(counted(len(notes), "note"))
-        self._notes_button.setToolTip(dialogs.plain_tip("\n".join(notes)))
+        self._notes_button.setToolTip(plain_tip("\n".join(notes)))
         self._notes_button.setVisible(bool(notes))
 
     def cancel(self) -> None:

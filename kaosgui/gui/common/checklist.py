@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kaosgui.gui.common.dialogs import plain_caption
-from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.labels import named, plain_caption
 
 _MOST_LISTED = 500  # A column of ids has a label a sample. The rest are reached by typing.
 

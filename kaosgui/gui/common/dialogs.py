@@ -1,32 +1,16 @@
 """Messages, questions and file choosers. All show text as plain text, so users' names are safe in them."""
 
-import html
 from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
 from kaosgui.files import file_stem
+from kaosgui.gui.common.labels import plain_caption, plain_tip
 from kaosgui.gui.common.settings import settings
 
 TABLE_FILES = {"Excel workbook": ".xlsx", "Tab-separated text": ".tsv", "Comma-separated text": ".csv"}
-
-
-def plain_label(text: str = "", wrap: bool = False) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
-    label.setWordWrap(wrap)
-    return label
-
-
-def plain_tip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML, so this leaves it no doubt."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
-
-
-def plain_caption(text: str) -> str:
-    """For a menu item, button or tab, where & marks a shortcut."""
-    return text.replace("&", "&&")
 
 
 def run(dialog: QDialog) -> bool:

@@ -1,6 +1,6 @@
 """A way on from a dataset with no normals."""
 
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.contrast import classes_in_force
 

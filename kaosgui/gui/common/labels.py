@@ -1,15 +1,29 @@
-"""Words in the window: names of controls, headings, hints, and labels that shorten to fit."""
+"""Words in the window: users' text kept plain, names of controls, hints, and labels that shorten to fit."""
 
+import html
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
-
-from kaosgui.gui.common.dialogs import plain_label, plain_tip
-from kaosgui.gui.common.icons import icon
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 Widget = TypeVar("Widget", bound=QWidget)
+
+
+def plain_label(text: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so this leaves it no doubt."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def plain_caption(text: str) -> str:
+    """For a menu item, button or tab, where & marks a shortcut."""
+    return text.replace("&", "&&")
 
 
 def named(widget: Widget, name: str, tip: str = "") -> Widget:
@@ -17,12 +31,6 @@ def named(widget: Widget, name: str, tip: str = "") -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(plain_tip(tip))
     return widget
-
-
-def tool_button(icon_name: str, name: str, tip: str = "") -> QToolButton:
-    button = named(QToolButton(autoRaise=True), name, tip or name)
-    button.setIcon(icon(icon_name))
-    return button
 
 
 def styled_label(role: str, text: str = "", wrap: bool = False) -> QLabel:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kaosgui.errors import KaosError
 from kaosgui.figures.spec import Figure, Pick, empty
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import ElidedLabel
 from kaosgui.gui.common.results_table import ResultsTable

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import ClassVar
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from kaosgui.figures.spec import Figure, Pick
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer
 from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.layouts import flush_column
 from kaosgui.gui.common.listing_page import Page, PageView
 from kaosgui.gui.common.notice import Notice
 from kaosgui.gui.common.results_table import ResultsTable
@@ -38,9 +39,7 @@ class ListingWorkspace(Workspace[Listing]):
         for tool in (*self.tools(), self.export_button()):
             bar.addWidget(tool)
         content = QWidget()
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = flush_column(content)
         layout.addWidget(strip)
         layout.addWidget(self.notice)
         layout.addWidget(self._stack, 1)

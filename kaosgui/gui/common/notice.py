@@ -1,10 +1,9 @@
 """A strip that tells the user something without stopping them."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from kaosgui.gui.common.dialogs import plain_caption, plain_label
-from kaosgui.gui.common.empty_state import Offer
-from kaosgui.gui.common.labels import tool_button
+from kaosgui.gui.common.buttons import Offer, OfferButton, tool_button
+from kaosgui.gui.common.labels import plain_label
 
 
 class Notice(QFrame):
@@ -12,10 +11,8 @@ class Notice(QFrame):
         super().__init__()
         self.setProperty("role", "notice")
         self.message = plain_label(wrap=True)
-        self._offer: Offer | None = None
         self._dismissed = ""
-        self._button = QPushButton()
-        self._button.clicked.connect(self._accept)
+        self._button = OfferButton()
         dismiss = tool_button("close", "Dismiss")
         dismiss.clicked.connect(self._dismiss)
         layout = QHBoxLayout(self)
@@ -27,15 +24,9 @@ class Notice(QFrame):
 
     def say(self, message: str, offer: Offer | None = None) -> None:
         """An offer that the user dismissed stays away while it is merely repeated."""
-        self._offer = offer
         self.message.setText(message)
-        self._button.setText(plain_caption(offer[0]) if offer else "")
-        self._button.setVisible(offer is not None)
+        self._button.show_offer(offer)
         self.setVisible(bool(message) and not (offer and message == self._dismissed))
-
-    def _accept(self) -> None:
-        if self._offer:
-            self._offer[1]()
 
     def _dismiss(self) -> None:
         self._dismissed = self.message.text()

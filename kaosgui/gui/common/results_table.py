@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedWidget, QT
 from kaosgui.arrays import Bools, Ints
 from kaosgui.formats.results import clipboard_text, save_table
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.empty_state import EmptyState, Offer
+from kaosgui.gui.common.buttons import Offer
+from kaosgui.gui.common.empty_state import EmptyState
 from kaosgui.gui.common.jobs import Job, once
 from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.table_model import Heading, TableModel

@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from kaosgui.arrays import Bools, Ints
-from kaosgui.gui.common.dialogs import plain_tip
 from kaosgui.gui.common.icons import icon
+from kaosgui.gui.common.labels import plain_tip
 from kaosgui.table import Column, Table
 
 Index = QModelIndex | QPersistentModelIndex

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QWidge
 from kaosgui.errors import KaosError
 from kaosgui.figures.spec import Figure
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import Offer
 from kaosgui.gui.common.controls.base import Control
 from kaosgui.gui.common.controls.names import GeneControl
-from kaosgui.gui.common.empty_state import Offer
 from kaosgui.gui.common.filter_panel import FilterPanel
 from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.labels import plain_caption
 from kaosgui.gui.common.results_table import ResultsTable
 from kaosgui.gui.common.settings import settings
 from kaosgui.gui.common.state import State
@@ -133,7 +134,7 @@ class Workspace(QWidget, Generic[Result]):
         def fill() -> None:
             menu.clear()
             for caption in self.figures():
-                menu.addAction(f"{dialogs.plain_caption(caption)}…", partial(self.export_figure, caption))
+                menu.addAction(f"{plain_caption(caption)}…", partial(self.export_figure, caption))
             menu.addSeparator()
             for caption, export in ({"Table": self.export_table} | self.more_exports()).items():
                 menu.addAction(f"{caption}…", export)

@@ -10,9 +10,10 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.formats.options import Decisions, ImportOptions
 from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.fields import choice_box
 from kaosgui.gui.data.findings import Findings
-from kaosgui.gui.data.task_dialog import TaskDialog, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.workflows.data import editing
 
 

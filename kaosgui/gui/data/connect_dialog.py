@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox, QWidget
 
 from kaosgui.errors import KaosError
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.controls.base import fill
-from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.labels import named, plain_label, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.common.settings import settings
 from kaosgui.gui.data.fields import FileField, choice_box, form, heading
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.progress import Progress
 from kaosgui.store.address import MYSQL_PORT, Server, parse
 from kaosgui.store.connection import check_connection
@@ -59,7 +61,7 @@ class ConnectDialog(TaskDialog):
         for option, title in _CERTIFICATES.items():
             layout.addRow(title, self._files[option])
         layout.addRow("Socket", self._socket)
-        self._outcome = named(dialogs.plain_label(wrap=True), "Outcome")
+        self._outcome = named(plain_label(wrap=True), "Outcome")
         layout.addRow(self._outcome)
         self._test_button = button("Test connection", self._test)
         self.foot.insertWidget(0, self._test_button)

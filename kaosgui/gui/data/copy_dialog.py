@@ -5,11 +5,13 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from kaosgui.dataset import Dataset
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.connect_dialog import ConnectDialog
 from kaosgui.gui.data.databases import DATABASE_FILES, choose_new_database
 from kaosgui.gui.data.fields import form
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.progress import Progress
 from kaosgui.store import Database
 from kaosgui.store.database import own_location

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTabWidget, QVBoxLayout, QWidge
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.annotation_dialog import AnnotationDialog
 from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, choice_box
 from kaosgui.gui.data.findings import NoteList
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
-from kaosgui.gui.data.task_dialog import button, row
 from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import free_name
 

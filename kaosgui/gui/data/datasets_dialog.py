@@ -10,10 +10,12 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.formats.results import save_matrix, save_table
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.copy_dialog import CopyDialog
 from kaosgui.gui.data.dataset_editor import DatasetEditor
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.progress import Progress
 from kaosgui.store import Database
 from kaosgui.workflows.data import editing

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.labels import named, styled_label, tool_button
-from kaosgui.gui.data.task_dialog import button, row
+from kaosgui.gui.common.buttons import button, tool_button
+from kaosgui.gui.common.labels import named, plain_tip, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.workflows.criteria import declared
 
 TRANSFORM_CAPTIONS: dict[str, str] = declared()["transform"].extra["captions"]
@@ -57,7 +58,7 @@ class FileField(QWidget):
         self.path = path
         self._shown.setText(path.name if path else "")
         self._shown.setCursorPosition(0)
-        self._shown.setToolTip(dialogs.plain_tip(str(path or "")))
+        self._shown.setToolTip(plain_tip(str(path or "")))
         self._clear.setVisible(path is not None)
         self._button.setVisible(path is None)
 

@@ -13,16 +13,17 @@ from kaosgui.dataset import Dataset, kept_apart
 from kaosgui.errors import KaosError, counted
 from kaosgui.formats.options import ImportOptions, OpenQuestion
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.common.state import State
 from kaosgui.gui.data.annotation_dialog import AnnotationDialog
 from kaosgui.gui.data.findings import Findings
 from kaosgui.gui.data.option_form import OptionForm
 from kaosgui.gui.data.preview_table import PreviewTable
 from kaosgui.gui.data.prompt import Prompt
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.progress import Progress
 from kaosgui.workflows.data import editing
 from kaosgui.workflows.data.importing import import_dataset, sort_files

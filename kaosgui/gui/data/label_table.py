@@ -6,8 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from kaosgui.gui.common.dialogs import plain_tip
-from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.labels import named, plain_tip
 from kaosgui.gui.common.table_model import Index
 
 _ROOT = QModelIndex()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QVBoxLayout, QWidget
 
-from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.gui.common.labels import plain_tip
 from kaosgui.gui.common.table_model import Index
 from kaosgui.gui.data.label_table import plain_view
 

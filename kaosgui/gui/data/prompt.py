@@ -6,13 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
 from kaosgui.formats.options import OpenQuestion
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.controls.base import fill
-from kaosgui.gui.common.dialogs import plain_caption, plain_label
-from kaosgui.gui.common.empty_state import Offer
-from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.labels import named, plain_caption, plain_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.fields import choice_box
 from kaosgui.gui.data.option_form import captions
-from kaosgui.gui.data.task_dialog import button, row
 
 _ASKS = {
     "sheet": "Which one has the expression values?",

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QLineEdit,
 
 from kaosgui.errors import KaosError
 from kaosgui.formats.options import OpenQuestion
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.fields import choice_box
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.workflows.data import public
 from kaosgui.workflows.data.downloads import DownloadFailed, cache_folder
 

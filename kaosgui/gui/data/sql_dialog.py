@@ -6,13 +6,15 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPlainTextEdit, QV
 from kaosgui.dataset import Dataset
 from kaosgui.formats.options import ImportOptions
 from kaosgui.gui.common import dialogs
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.connect_dialog import ConnectDialog
 from kaosgui.gui.data.databases import DATABASE_FILES
 from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, choice_box, form
 from kaosgui.gui.data.label_table import LabelModel, plain_view
-from kaosgui.gui.data.task_dialog import TaskDialog, button, row
+from kaosgui.gui.data.task_dialog import TaskDialog
 from kaosgui.store import Database
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.workflows.data.sql_import import SqlColumns, guess_columns, import_sql

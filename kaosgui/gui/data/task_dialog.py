@@ -5,35 +5,17 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from kaosgui.errors import KaosError
+from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import ElidedLabel, named, styled_label
+from kaosgui.gui.common.layouts import row
 from kaosgui.progress import Progress
 
 Result = TypeVar("Result")
-
-
-def button(caption: str, act: Callable[[], object], tip: str = "") -> QPushButton:
-    """One that Enter does not press."""
-    made = named(QPushButton(caption, autoDefault=False), caption.rstrip("…"), tip)
-    made.clicked.connect(lambda: act())
-    return made
-
-
-def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """None stands for the space that is left."""
-    layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(8)
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(widget)
-    return layout
 
 
 class TaskDialog(QDialog):

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from kaosgui.analysis.priority.evidence import Evidence
 from kaosgui.figures.kaos.priority import parts_figure
 from kaosgui.figures.spec import Figure
-from kaosgui.gui.common.dialogs import plain_label, plain_tip
-from kaosgui.gui.common.empty_state import EmptyState, Offer
+from kaosgui.gui.common.buttons import Offer
+from kaosgui.gui.common.empty_state import EmptyState
 from kaosgui.gui.common.jobs import Job
-from kaosgui.gui.common.labels import ElidedLabel, named, styled_label
+from kaosgui.gui.common.labels import ElidedLabel, named, plain_label, plain_tip, styled_label
+from kaosgui.gui.common.layouts import flush_column
 from kaosgui.gui.common.state import State
 from kaosgui.gui.plots.view import FigureView
 from kaosgui.progress import Progress
@@ -46,9 +47,7 @@ class EvidencePane(QWidget):
         self.sites = {site: named(QPushButton(site), f"Open the gene at {site}") for site in SITES}
         self._page = self._hints_page()
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = flush_column(self)
         layout.addWidget(self.headline)
         layout.addWidget(self.empty, 1)
         layout.addWidget(self._page, 1)

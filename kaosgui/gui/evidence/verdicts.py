@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
 from kaosgui.analysis.steps import Step
-from kaosgui.gui.common.dialogs import plain_caption
-from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.labels import named, plain_caption, styled_label
 from kaosgui.workflows.explain import Explanation, Verdict, outcome
 
 _HEADINGS = ("", "Step", "Found", "Needed")

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kaosgui.gui.common.buttons import Offer
 from kaosgui.gui.common.controls.names import NameEdit
-from kaosgui.gui.common.empty_state import EmptyState, Offer
+from kaosgui.gui.common.empty_state import EmptyState
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import ElidedLabel, named
 from kaosgui.gui.common.state import State

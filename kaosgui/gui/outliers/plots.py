@@ -13,16 +13,17 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from kaosgui.errors import KaosError
 from kaosgui.figures.kaos.gene import Left, gene_figure
 from kaosgui.figures.spec import Figure, Pick, empty
+from kaosgui.gui.common.buttons import tool_button
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.jobs import Job
-from kaosgui.gui.common.labels import ElidedLabel, named, tool_button
+from kaosgui.gui.common.labels import ElidedLabel, named
+from kaosgui.gui.common.layouts import flush_column
 from kaosgui.gui.plots.view import FigureView
 from kaosgui.progress import Progress
 from kaosgui.workflows.outlier_figures import headline, past_whisker, ranking_figure
@@ -81,9 +82,7 @@ class GenePlots(QWidget):
         bar.setSpacing(4)
         bar.addWidget(self.headline, 1)
         bar.addLayout(self._tools)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = flush_column(self)
         layout.addLayout(bar)
         layout.addWidget(self.view, 1)
 

@@ -5,13 +5,14 @@ from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kaosgui.analysis.kaos.parameters import Direction
 from kaosgui.dataset import Features
 from kaosgui.errors import counted
 from kaosgui.figures.spec import Figure
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer
+from kaosgui.gui.common.layouts import flush_column
 from kaosgui.gui.common.notice import Notice
 from kaosgui.gui.common.results_table import ResultsTable
 from kaosgui.gui.common.workspace import Workspace
@@ -52,9 +53,7 @@ class OutliersWorkspace(Workspace[Search]):
         self._chosen: tuple[Features, int, int] | None = None
         self._order = self.state.criteria.view.order
         content = QWidget()
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = flush_column(content)
         layout.addWidget(self.notice)
         rows = self.splitter("rows", Qt.Orientation.Vertical, (self.results, 2), (self.plots, 3))
         layout.addWidget(

@@ -3,12 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kaosgui.analysis.robust_z import PERCENTILES
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.example_offer import example_offer
-from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.table_model import Heading
@@ -68,10 +67,9 @@ class PairsWorkspace(ListingWorkspace):
     }
 
     def tools(self) -> list[QWidget]:
-        self._partners = named(
-            QPushButton("Partners of this gene"), "Partners of this gene", "List the selected gene's pairs."
+        self._partners = button(
+            "Partners of this gene", self._list_partners, "List the selected gene's pairs."
         )
-        self._partners.clicked.connect(self._list_partners)
         self._partners.hide()
         return [self._partners]
 

@@ -25,6 +25,7 @@ from kaosgui.figures.spec import Figure
 from kaosgui.formats.results import save_table
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.jobs import Job
+from kaosgui.gui.common.labels import plain_label
 from kaosgui.gui.common.settings import settings
 from kaosgui.progress import Progress
 
@@ -72,8 +73,8 @@ class ExportDialog(QDialog):
         self._saving.cancelled.connect(lambda: self._set_busy(False))
         self._closing = False
         self.preview = Preview()
-        self.status = dialogs.plain_label(wrap=True)
-        self._pixels = dialogs.plain_label()
+        self.status = plain_label(wrap=True)
+        self._pixels = plain_label()
 
         layout = QGridLayout(self)
         layout.addLayout(self._build_form(), 0, 0)

@@ -12,7 +12,7 @@ from kaosgui.figures.drawing.page import draw_page
 from kaosgui.figures.drawing.picking import Hit, mark_at
 from kaosgui.figures.drawing.ranges import SIDES, Ranges, axis_of, full_ranges, range_name
 from kaosgui.figures.spec import Figure, Pick, empty
-from kaosgui.gui.common.dialogs import plain_tip
+from kaosgui.gui.common.labels import plain_tip
 from kaosgui.gui.plots.screen import ScreenCanvas, rectangle
 
 _DEEPEST_ZOOM = 10_000

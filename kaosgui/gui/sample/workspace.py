@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.figures.spec import Pick
 from kaosgui.formats.options import ImportOptions, OpenQuestion
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.jobs import Job
-from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.sample.pages import NEW_SAMPLES, ONE_SAMPLE, PAGES, QUALITY
 from kaosgui.gui.sample.picker import SamplePicker
@@ -49,18 +48,15 @@ class SampleWorkspace(ListingWorkspace):
         return super().build()
 
     def tools(self) -> list[QWidget]:
-        self._open = named(QPushButton("Open sample"), "Open sample", "List the selected sample's outliers.")
-        self._open.clicked.connect(self._open_selected)
+        self._open = button("Open sample", self._open_selected, "List the selected sample's outliers.")
         self._open.hide()
-        compare = QPushButton("Compare new samples…")
-        compare.clicked.connect(self._choose_file)
-        return [self._open, compare]
+        return [self._open, button("Compare new samples…", self._choose_file)]
 
     def analysis(self) -> Lister:
         return partial(new_outliers, new=self._new) if self.page_name == NEW_SAMPLES else super().analysis()
 
     def depends_on(self, criteria: Criteria) -> Hashable:
-        return super().depends_on(criteria), criteria.view.sample, self._new
+        return super().depends_on(criteria), self._new
 
     def costly_part(self, criteria: Criteria) -> Hashable:
         new = (self._new, criteria.sample_view.reference_tissue) if self.page_name == NEW_SAMPLES else None
@@ -131,17 +127,12 @@ class SampleWorkspace(ListingWorkspace):
         def failed(error: KaosError) -> None:
             if not isinstance(error, OpenQuestion):
                 dialogs.show_error(self, str(error))
-            elif (answer := self._ask(error)) is not None:
+            elif (
+                answer := dialogs.ask_choice(self, "New samples", error.question, error.choices)
+            ) is not None:
                 self._read(path, replace(options, **{error.option: answer}))  # type: ignore[arg-type]
 
         self._reading.start(work, self._compare, failed)
-
-    def _ask(self, question: OpenQuestion) -> str | None:
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("New samples")
-        dialog.setLabelText(dialogs.plain_tip(question.question))
-        dialog.setComboBoxItems(question.choices)
-        return dialog.textValue() if dialogs.run(dialog) else None
 
     def _compare(self, new: Dataset) -> None:
         self._new = new

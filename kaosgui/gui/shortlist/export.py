@@ -12,7 +12,7 @@ from kaosgui.figures.sizes import DEFAULT_PRESET, PRESET_TITLES, PRESETS
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.jobs import once
-from kaosgui.gui.common.labels import named
+from kaosgui.gui.common.labels import named, plain_label
 from kaosgui.gui.common.settings import settings
 from kaosgui.gui.common.workspace import Workspace
 from kaosgui.gui.shortlist.stars import Stars
@@ -88,9 +88,7 @@ class FiguresDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        form.addRow(
-            dialogs.plain_label(f"{counted(count, 'figure')}, one a hit, and a table that lists them.")
-        )
+        form.addRow(plain_label(f"{counted(count, 'figure')}, one a hit, and a table that lists them."))
         form.addRow("Format", self.format)
         form.addRow("Size", self.preset)
         form.addRow(buttons)

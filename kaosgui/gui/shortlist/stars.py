@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kaosgui.analysis.kaos.parameters import Direction
 from kaosgui.arrays import Bools, Ints
@@ -136,15 +136,9 @@ class Stars(QObject):
             dialogs.show_error(self._window, failure)
 
     def _ask_note(self, label: str, text: str) -> str | None:
-        dialog = QInputDialog(self._window)
-        dialog.setWindowTitle("Note")
-        dialog.setLabelText(dialogs.plain_tip(label))
-        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
-        dialog.setTextValue(text)
-        dialog.resize(520, 240)
-        if not dialogs.run(dialog):
+        if (note := dialogs.ask_lines(self._window, "Note", label, text)) is None:
             return None
-        note = dialog.textValue().strip()
+        note = note.strip()
         try:
             check_note(note)
         except KaosError as error:

@@ -6,11 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.jobs import once
-from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.table_model import Heading
@@ -59,19 +58,15 @@ class ShortlistWorkspace(ListingWorkspace):
         return content
 
     def tools(self) -> list[QWidget]:
-        actions: dict[str, tuple[str, Callable[[], None]]] = {
-            "Note…": ("Write a note on the selected row.", partial(self._on_selected, self._edit_note)),
-            "Restore criteria": (
-                "Set the criteria that found the selected row, in every workspace.",
+        self._buttons: list[QWidget] = [
+            button("Note…", partial(self._on_selected, self._edit_note), "Write a note on the selected row."),
+            button(
+                "Restore criteria",
                 partial(self._on_selected, self._restore),
+                "Set the criteria that found the selected row, in every workspace.",
             ),
-            "PDF report…": ("Save the shortlist as one PDF, with a figure a hit.", self._export_report),
-        }
-        self._buttons: list[QWidget] = []
-        for caption, (tip, action) in actions.items():
-            button = named(QPushButton(caption), caption.rstrip("…"), tip)
-            button.clicked.connect(action)
-            self._buttons.append(button)
+            button("PDF report…", self._export_report, "Save the shortlist as one PDF, with a figure a hit."),
+        ]
         return self._buttons
 
     def analysis(self) -> Lister:
@@ -110,8 +105,8 @@ class ShortlistWorkspace(ListingWorkspace):
         return list(self.result.hits) if isinstance(self.result, Shortlist) else []
 
     def _enable_buttons(self) -> None:
-        for button in self._buttons:
-            button.setEnabled(bool(self._hits))
+        for each in self._buttons:
+            each.setEnabled(bool(self._hits))
 
     def _on_selected(self, action: Callable[[int], None], *_: object) -> None:
         if (row := self.table().current_row) is not None:

@@ -20,9 +20,8 @@ from kaosgui.dataset import Dataset
 from kaosgui.gui.common.checklist import Checklist, Dropdown
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.controls.offers import label_captions
-from kaosgui.gui.common.dialogs import plain_caption, plain_label
 from kaosgui.gui.common.jobs import Job
-from kaosgui.gui.common.labels import named, styled_label
+from kaosgui.gui.common.labels import named, plain_caption, plain_label, styled_label
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.contrast import classes_in_force
 from kaosgui.workflows.subtypes.scores import Study

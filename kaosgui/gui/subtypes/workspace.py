@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kaosgui.gui.common import dialogs
-from kaosgui.gui.common.empty_state import Offer
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.jobs import once
-from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.state import State
 from kaosgui.gui.subtypes.pages import DATASETS, FEATURES, HEAT_MAP, PAGES, SECTIONS
@@ -36,12 +35,8 @@ class SubtypesWorkspace(ListingWorkspace):
         state.opened.connect(self._opened)
 
     def tools(self) -> list[QWidget]:
-        self._save = named(
-            QPushButton("Save clusters…"), "Save clusters", "Store them as an annotation column."
-        )
-        self._save.clicked.connect(self.save_clusters)
-        self._choose = named(QPushButton("Datasets…"), "Datasets", "Choose the other datasets to compare.")
-        self._choose.clicked.connect(self.choose_datasets)
+        self._save = button("Save clusters…", self.save_clusters, "Store them as an annotation column.")
+        self._choose = button("Datasets…", self.choose_datasets, "Choose the other datasets to compare.")
         return [self._save, self._choose]
 
     def depends_on(self, criteria: Criteria) -> Hashable:

@@ -3,12 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
+from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.controls.base import Control
-from kaosgui.gui.common.empty_state import Offer
 from kaosgui.gui.common.example_offer import example_offer
-from kaosgui.gui.common.labels import named
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.updown.pages import PAGES
@@ -39,8 +38,7 @@ class UpDownWorkspace(ListingWorkspace):
     pages: ClassVar[Mapping[str, Page]] = PAGES
 
     def tools(self) -> list[QWidget]:
-        self._own_list = named(QPushButton("Its calls"), "Its calls", "List the selected tumour's calls.")
-        self._own_list.clicked.connect(self._list_sample)
+        self._own_list = button("Its calls", self._list_sample, "List the selected tumour's calls.")
         self._own_list.hide()
         return [self._own_list]
 

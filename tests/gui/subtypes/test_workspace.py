@@ -34,6 +34,7 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
+from tests.gui.listings import open_tab
 from tests.support import ODD_NAMES, make_dataset
 from tests.workflows.subtypes.planted import planted_database, planted_matrix
 
@@ -46,14 +47,9 @@ def db(tmp_path):
 @pytest.fixture
 def window(start_window, qtbot, db):
     window = start_window(db)
-    open_tab(window.header.tabs, "Subtypes", qtbot)
+    open_tab(qtbot, window.header.tabs, "Subtypes")
     pick(window, "Labels", "subtype", qtbot)
     return window
-
-
-def open_tab(tabs, name, qtbot):
-    click(tabs, tabs.tabRect([tabs.tabText(at) for at in range(tabs.count())].index(name)).center())
-    settle(qtbot)
 
 
 def pick(window, control, item, qtbot):
@@ -141,7 +137,7 @@ def test_the_heat_map_zooms_pans_names_a_cell_and_selects_its_sample(window, qtb
 
 
 def test_one_click_scores_all_16(window, qtbot, db):
-    open_tab(window.workspace.tabs, "All 16", qtbot)
+    open_tab(qtbot, window.workspace.tabs, "All 16")
     table, expected = window.workspace.table(), score_subtypes("first", db=db, labels="subtype", overlap=True)
     assert cells(table, "selection") == ["mCOPA", "COPA", "Moderated t", "Variance"]
     assert cells(table, "pam") == [f"{score:.2f}" for score in expected["pam"]]
@@ -151,7 +147,7 @@ def test_one_click_scores_all_16(window, qtbot, db):
 
 
 def test_several_datasets_are_chosen_with_their_own_columns(window, qtbot):
-    open_tab(window.workspace.tabs, "Several datasets", qtbot)
+    open_tab(qtbot, window.workspace.tabs, "Several datasets")
     compare_with_second(window, qtbot)
     table = window.workspace.table()
     assert cells(table, "labels") == ["subtype"] * 4 + ["histology"] * 4
@@ -167,11 +163,11 @@ def test_without_normals_variance_is_offered_and_the_kaos_table_is_followed(wind
     settle(qtbot)
     assert window.workspace.status.endswith("Adjusted Rand index 1.00 against tissue")
     pick(window, "Select by", "KAOS table", qtbot)
-    open_tab(window.workspace.tabs, "Features", qtbot)
-    open_tab(window.header.tabs, "Outliers", qtbot)
+    open_tab(qtbot, window.workspace.tabs, "Features")
+    open_tab(qtbot, window.header.tabs, "Outliers")
     pick(window, "Group by", "One group", qtbot)
     genes = set(cells(window.workspace.table(), "gene"))
-    open_tab(window.header.tabs, "Subtypes", qtbot)
+    open_tab(qtbot, window.header.tabs, "Subtypes")
     assert set(cells(window.workspace.table(), "gene")) == genes != set()
 
 
@@ -195,7 +191,7 @@ def test_a_column_is_replaced_only_on_request(window, qtbot, db, answer, replace
 
 
 def test_methods_plot_the_selected_gene(window, qtbot):
-    open_tab(window.workspace.tabs, "Methods", qtbot)
+    open_tab(qtbot, window.workspace.tabs, "Methods")
     page = window.workspace.page
     click_row(page.results, 3)
     settle(qtbot)
@@ -218,7 +214,7 @@ def test_the_simulation_can_be_cancelled_and_run_again(window, qtbot):
 @pytest.mark.parametrize("name", PAGES)
 def test_every_view_exports_its_figure_its_numbers_and_its_table(window, qtbot, tmp_path, name):
     window.state.change(repeats=2)
-    open_tab(window.workspace.tabs, name, qtbot)
+    open_tab(qtbot, window.workspace.tabs, name)
     if name == "Several datasets":
         compare_with_second(window, qtbot)
 
@@ -248,7 +244,7 @@ def test_odd_names_stay_text_in_the_heat_map(start_window, qtbot, tmp_path):
         database.add(make_dataset(matrix, genes=ODD_NAMES, samples=ODD_NAMES, **labels))
     window = start_window(tmp_path / "odd.db")
     window.state.change(select_by="variance", columns=list(labels))
-    open_tab(window.header.tabs, "Subtypes", qtbot)
+    open_tab(qtbot, window.header.tabs, "Subtypes")
     view, table = window.workspace.page.view, window.workspace.table()
     assert cells(table, "cluster (annotation)") == cells(table, "sample")
     for column, sample in enumerate(cells(table, "sample")):

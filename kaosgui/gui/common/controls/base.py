@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from kaosgui.gui.common.dialogs import plain_tip
-from kaosgui.gui.common.labels import tool_button
+from kaosgui.gui.common.buttons import tool_button
+from kaosgui.gui.common.labels import plain_tip
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.cohort import Cohort
 from kaosgui.workflows.criteria import Criterion

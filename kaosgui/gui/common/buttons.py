@@ -1,0 +1,41 @@
+"""Buttons, each with the name that a screen reader says."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QPushButton, QToolButton
+
+from kaosgui.gui.common.icons import icon
+from kaosgui.gui.common.labels import named, plain_caption
+
+Offer = tuple[str, Callable[[], object]]  # A button's caption, and what it does.
+
+
+def button(caption: str, act: Callable[[], object], tip: str = "") -> QPushButton:
+    """One that Enter does not press."""
+    made = named(QPushButton(caption, autoDefault=False), caption.rstrip("…"), tip)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def tool_button(icon_name: str, name: str, tip: str = "") -> QToolButton:
+    made = named(QToolButton(autoRaise=True), name, tip or name)
+    made.setIcon(icon(icon_name))
+    return made
+
+
+class OfferButton(QPushButton):
+    """The way on from a message. It is hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._offer: Offer | None = None
+        self.clicked.connect(self._accept)
+
+    def show_offer(self, offer: Offer | None) -> None:
+        self._offer = offer
+        self.setText(plain_caption(offer[0]) if offer else "")
+        self.setVisible(offer is not None)
+
+    def _accept(self) -> None:
+        if self._offer:
+            self._offer[1]()
