@@ -26,8 +26,12 @@ class Cohort:
         weights = 1 / (2 + np.arange(self.tissues))
         return np.random.default_rng(1).choice(self.tissues, self.samples, p=weights / weights.sum())
 
+    @cached_property
+    def normal(self):
+        return np.arange(self.samples) % 12 == 0
+
     def annotation(self):
-        normal = np.arange(self.samples) % 12 == 0
+        normal = self.normal
         return {
             "tissue": texts(f"tissue_{at + 1}" for at in self.tissue),
             "class": texts(np.where(normal, "normal", "tumour").tolist()),
@@ -57,6 +61,9 @@ class Cohort:
         values[quiet] = random.exponential(0.25, (quiet.sum(), self.samples)) - 0.7
         events = random.integers(values.size, size=values.size // 700)
         values.flat[events] += random.exponential(2, len(events)) * random.choice([1, 1, 1, -1], len(events))
+        # A few genes are up or down in a seventh of the tumours, which is what mCOPA calls.
+        for gene in np.flatnonzero(random.random(count) < 0.03):
+            values[gene, ~self.normal & (random.random(self.samples) < 0.14)] += random.choice([-7, 9])
         return np.round(np.maximum(values, 0), 4)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from kaosgui.analysis.copa.outliers import Bits, Outliers, count_bits, pack
 from kaosgui.analysis.copa.parameters import PairFilters
+from kaosgui.analysis.copa.tally import pairs_by_score
 from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, silent
@@ -28,17 +29,7 @@ class Kept:
 
     def pairs_by_score(self, max_overlap: int, progress: Progress) -> Ints:
         """How many pairs qualify with a score of 0, 1, 2 and so on."""
-        # Most genes have one or two outliers, so many have the very same ones. Those are compared once.
-        patterns = self.bits.view(f"V{8 * self.bits.shape[1]}")[:, 0]
-        _, first, copies = np.unique(patterns, return_index=True, return_counts=True)
-        counts = self.counts[first]
-        pairs = np.zeros(2 * counts.max(initial=0) + 1)
-        pairs += np.bincount(2 * counts, copies * (copies - 1) // 2 * (counts <= max_overlap), len(pairs))
-        for rows, columns, qualifies in tiles(self.bits[first], counts, max_overlap, 0, progress):
-            scores = counts[rows, None] + counts[columns]
-            weights = copies[rows, None] * copies[columns] * qualifies
-            pairs += np.bincount(scores.ravel(), weights.ravel(), len(pairs))
-        return pairs.astype(np.int64)
+        return pairs_by_score(self.bits, self.counts, max_overlap, progress)
 
 
 def tiles(
