@@ -14,6 +14,10 @@ from kaosgui.table import Table
 Runner = Callable[[Namespace], None]
 
 
+def add_name(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the dataset")
+
+
 def add_output(parser: ArgumentParser, kinds: str = ".tsv, .csv or .xlsx", required: bool = False) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", required=required, help=f"save as {kinds}"

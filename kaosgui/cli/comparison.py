@@ -1,14 +1,14 @@
 """`kaos compare` and `kaos simulate`."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from kaosgui.cli.common import Runner, progress_line
-from kaosgui.cli.criteria_flags import add_criteria, flag, flag_options
+from kaosgui.cli.criteria_flags import add_criteria, add_flags, given_settings
 from kaosgui.cli.listing import add_listing_output, output_listing, run_lister
 from kaosgui.workflows.comparison.ranks import rank_listing
 from kaosgui.workflows.comparison.simulation import simulation_listing
-from kaosgui.workflows.criteria import Criteria, declared, in_sections
+from kaosgui.workflows.criteria import Criteria, in_sections
 
 
 def compare_command(parser: ArgumentParser) -> Runner:
@@ -18,14 +18,11 @@ def compare_command(parser: ArgumentParser) -> Runner:
 
 
 def simulate_command(parser: ArgumentParser) -> Runner:
-    names = in_sections("trials")
-    for name in names:
-        criterion = declared()[name]
-        parser.add_argument(flag(criterion), dest=name, default=SUPPRESS, **flag_options(criterion))
+    add_flags(parser, in_sections("trials"))
     add_listing_output(parser)
 
     def run(options: Namespace) -> None:
-        criteria = Criteria().changed(**{name: getattr(options, name) for name in names if name in options})
+        criteria = Criteria().changed(**given_settings(options))
         with progress_line("Simulating") as progress:
             listing = simulation_listing(criteria.trials, progress)
         output_listing(listing, options)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kaosgui.cli.common import report
+from kaosgui.cli.common import add_name, report
 from kaosgui.workflows.criteria import Criterion, declared
 from kaosgui.workflows.criteria_file import save_criteria
 from kaosgui.workflows.request import Request, requested
@@ -15,22 +15,26 @@ from kaosgui.workflows.request import Request, requested
 
 def add_criteria(parser: ArgumentParser, names: Iterable[str]) -> None:
     """The dataset's name, where saved criteria come from, and the flags that override them."""
-    parser.add_argument("name", metavar="NAME", help="the dataset")
+    add_name(parser)
     saved = parser.add_mutually_exclusive_group()
     saved.add_argument("--criteria", type=Path, metavar="FILE", help="start from this criteria file")
     saved.add_argument("--saved-search", metavar="NAME", help="start from this search in the database")
     parser.add_argument("--save-criteria", type=Path, metavar="FILE", help="save the criteria used")
+    add_flags(parser, names)
+
+
+def add_flags(parser: ArgumentParser, names: Iterable[str]) -> None:
     group = parser.add_argument_group("criteria")
     for name in names:
         criterion = declared()[name]
-        group.add_argument(flag(criterion), dest=name, default=SUPPRESS, **flag_options(criterion))
+        group.add_argument(flag(criterion), dest=name, default=SUPPRESS, **_flag_options(criterion))
 
 
 def flag(criterion: Criterion) -> str:
     return criterion.extra.get("flag", "--" + criterion.name.replace("_", "-"))
 
 
-def flag_options(criterion: Criterion) -> dict[str, Any]:
+def _flag_options(criterion: Criterion) -> dict[str, Any]:
     text = criterion.help.replace("%", "%%")
     if criterion.is_switch:
         return {"action": BooleanOptionalAction, "help": text}
@@ -56,9 +60,13 @@ def _parse(criterion: Criterion, text: str) -> Any:
     return text
 
 
+def given_settings(options: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if name in declared()}
+
+
 @contextmanager
 def request_of(options: Namespace) -> Iterator[Request]:
-    settings = {name: value for name, value in vars(options).items() if name in declared()}
+    settings = given_settings(options)
     with requested(options.name, options.db, options.criteria, options.saved_search, settings) as request:
         report(request.notes)
         yield request

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from kaosgui.cli.common import Runner, add_output, output, progress_line
+from kaosgui.cli.common import Runner, add_name, add_output, output, progress_line
 from kaosgui.formats.results import save_matrix, write_matrix
 from kaosgui.workflows.datasets import annotation_table, dataset_table, opened
 
@@ -19,7 +19,7 @@ def list_command(parser: ArgumentParser) -> Runner:
 
 
 def export_command(parser: ArgumentParser) -> Runner:
-    parser.add_argument("name", metavar="NAME", help="the dataset")
+    add_name(parser)
     parser.add_argument("--annotation", action="store_true", help="the samples' annotation, not the matrix")
     add_output(parser)
 

@@ -1,26 +1,20 @@
-"""`kaos report`, `edit`, `rename`, `copy`, `delete` and `import-sql`."""
+"""`kaos report`, `edit`, `rename`, `copy` and `delete`."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
 
-from kaosgui.cli.common import Runner, progress_line, report
+from kaosgui.cli.common import Runner, add_name, progress_line, report
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError
-from kaosgui.formats.options import ImportOptions
-from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.transforms import TRANSFORMS
 from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import opened
 
 
-def _add_name(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="the dataset")
-
-
 def report_command(parser: ArgumentParser) -> Runner:
-    _add_name(parser)
+    add_name(parser)
 
     def run(options: Namespace) -> None:
         with opened(options.db) as database:
@@ -31,7 +25,7 @@ def report_command(parser: ArgumentParser) -> Runner:
 
 
 def edit_command(parser: ArgumentParser) -> Runner:
-    _add_name(parser)
+    add_name(parser)
     add = parser.add_argument
     add("--transform", choices=TRANSFORMS, help="the default transform")
     add("--group-by", metavar="COLUMN", help="the default grouping; '' for one group")
@@ -77,7 +71,7 @@ def _by_column(triples: list[list[str]]) -> dict[str, dict[str, str]]:
 
 
 def rename_command(parser: ArgumentParser) -> Runner:
-    _add_name(parser)
+    add_name(parser)
     parser.add_argument("new_name", metavar="NEW_NAME")
 
     def run(options: Namespace) -> None:
@@ -88,7 +82,7 @@ def rename_command(parser: ArgumentParser) -> Runner:
 
 
 def copy_command(parser: ArgumentParser) -> Runner:
-    _add_name(parser)
+    add_name(parser)
     parser.add_argument("--to", metavar="PATH_OR_URL", help="the database that gets it; by default, your own")
     parser.add_argument("--name", dest="new_name", metavar="NEW_NAME", default="", help="the copy's name")
     parser.add_argument("--replace", action="store_true", help="replace a dataset of that name")
@@ -104,7 +98,7 @@ def copy_command(parser: ArgumentParser) -> Runner:
 
 
 def delete_command(parser: ArgumentParser) -> Runner:
-    _add_name(parser)
+    add_name(parser)
     parser.add_argument("--yes", action="store_true", help="do not ask")
 
     def run(options: Namespace) -> None:
@@ -118,40 +112,5 @@ def delete_command(parser: ArgumentParser) -> Runner:
                     raise KaosError("Nothing was deleted.")
             database.delete(name)
         report([f"Deleted '{name}'."])
-
-    return run
-
-
-def import_sql_command(parser: ArgumentParser) -> Runner:
-    from kaosgui.workflows.data.sql_import import SqlColumns, import_sql
-
-    add = parser.add_argument
-    add("source", metavar="PATH_OR_URL", help="the SQLite file or MySQL database to read")
-    rows = parser.add_mutually_exclusive_group(required=True)
-    rows.add_argument("--table", dest="rows", metavar="TABLE", help="a table or view of one value a row")
-    rows.add_argument("--query", dest="rows", metavar="SELECT", help="a query that gives such rows")
-    for role in SqlColumns._fields:
-        add(
-            f"--{role}-column",
-            metavar="COLUMN",
-            required=role != "tissue",
-            default="",
-            help=f"holds the {role}",
-        )
-    add("--name", required=True, help="what to call the dataset")
-    add("--replace", action="store_true", help="replace a dataset of that name")
-    add("--transform", choices=TRANSFORMS, help="how values reach a log scale; guessed by default")
-    add("--samples", type=Path, metavar="FILE", help="a table that describes the samples")
-    add("--features", type=Path, metavar="FILE", help="a table that gives symbols")
-
-    def run(options: Namespace) -> None:
-        columns = SqlColumns(*(getattr(options, f"{role}_column") for role in SqlColumns._fields))
-        given = ImportOptions(transform=options.transform, samples=options.samples, features=options.features)
-        foreign = ForeignDatabase(options.source)
-        with opened(options.db, create=True) as database, progress_line("Importing") as progress:
-            dataset = import_sql(
-                database, foreign, options.rows, columns, options.name, given, progress, options.replace
-            )
-        report([dataset.report, f"Stored as '{dataset.name}'."])
 
     return run

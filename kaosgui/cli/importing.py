@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kaosgui.cli.common import Runner, progress_line, report
+from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, Option, flag
 from kaosgui.workflows.data.importing import import_dataset
@@ -32,9 +33,13 @@ def import_command(parser: ArgumentParser) -> Runner:
             dataset = import_dataset(
                 database, arguments.matrix, arguments.name, options, progress, arguments.replace
             )
-        report([dataset.report, f"Stored as '{dataset.name}'."])
+        report_stored(dataset)
 
     return run
+
+
+def report_stored(dataset: Dataset) -> None:
+    report([dataset.report, f"Stored as '{dataset.name}'."])
 
 
 def add_import_options(parser: _ActionsContainer, options: Sequence[Option] = OPTIONS) -> None:

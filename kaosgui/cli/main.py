@@ -13,7 +13,7 @@ from kaosgui.errors import KaosError
 # Only the one asked for is imported, so that no command pays for the others' libraries.
 COMMANDS = {
     "import": ("importing:import_command", "Store a matrix and its annotation as a dataset"),
-    "import-sql": ("editing:import_sql_command", "Store the rows of an SQL table or query as a dataset"),
+    "import-sql": ("sql_import:import_sql_command", "Store the rows of an SQL table or query as a dataset"),
     "download": ("public:download_command", "Fetch a public dataset and store it"),
     "list": ("datasets:list_command", "List the datasets in the database"),
     "export": ("datasets:export_command", "Print a dataset's stored matrix or its annotation"),

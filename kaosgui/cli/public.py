@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaosgui.cli.common import Runner, add_output, output, progress_line, report
-from kaosgui.errors import KaosError
-from kaosgui.formats.options import OpenQuestion, flag
+from kaosgui.cli.common import Runner, add_output, output, progress_line
+from kaosgui.cli.importing import asking_by_flag, report_stored
 from kaosgui.workflows.data import public
 from kaosgui.workflows.datasets import opened
 
@@ -21,26 +20,19 @@ def download_command(parser: ArgumentParser) -> Runner:
     def run(options: Namespace) -> None:
         if options.source is None:
             output(public.cohort_table(), options)
-            return
-        try:
-            with progress_line("Downloading") as progress:
-                if options.files_only:
-                    lines = public.download(options.source, options.platform, progress).files
-                else:
-                    with opened(options.db, create=True) as database:
-                        dataset = public.import_public(
-                            database,
-                            options.source,
-                            options.platform,
-                            options.name,
-                            options.replace,
-                            progress,
-                        )
-        except OpenQuestion as question:
-            raise KaosError(question.naming(flag(question.option))) from None
-        if options.files_only:
-            print(*lines, sep="\n")
+        elif options.files_only:
+            with asking_by_flag(), progress_line("Downloading") as progress:
+                downloaded = public.download(options.source, options.platform, progress)
+            print(*downloaded.files, sep="\n")
         else:
-            report([dataset.report, f"Stored as '{dataset.name}'."])
+            with (
+                asking_by_flag(),
+                progress_line("Downloading") as progress,
+                opened(options.db, create=True) as database,
+            ):
+                dataset = public.import_public(
+                    database, options.source, options.platform, options.name, options.replace, progress
+                )
+            report_stored(dataset)
 
     return run

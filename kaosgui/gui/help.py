@@ -35,7 +35,8 @@ class Manual(QDialog):
         self.setWindowTitle("KAOS manual")
         self.resize(1100, 680)
         self._paths = [bundled(f"docs/{page}.md") for page in PAGES]
-        self.contents = named(QListWidget(spacing=2), "Contents")
+        self.contents = named(QListWidget(), "Contents")
+        self.contents.setSpacing(2)
         for path in self._paths:
             self.contents.addItem(path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)

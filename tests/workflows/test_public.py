@@ -8,7 +8,7 @@ from kaosgui.formats.options import OpenQuestion
 from kaosgui.progress import Cancelled
 from kaosgui.store import Database
 from kaosgui.workflows.api.datasets import export_matrix
-from kaosgui.workflows.api.editing import download_dataset
+from kaosgui.workflows.api.importing import download_dataset
 from kaosgui.workflows.data import downloads, public
 from kaosgui.workflows.data.downloads import DownloadFailed, cache_folder
 from tests.public_server import DEPMAP_MATRIX, LUAD_MATRIX, PLATFORM, public_server, stall  # noqa: F401

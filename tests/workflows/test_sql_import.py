@@ -8,7 +8,7 @@ from kaosgui.progress import Cancelled
 from kaosgui.store import Database, foreign
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.workflows.api import export_matrix
-from kaosgui.workflows.api.editing import import_sql
+from kaosgui.workflows.api.importing import import_sql
 from kaosgui.workflows.data import sql_import
 from tests.store.helpers import sql
 

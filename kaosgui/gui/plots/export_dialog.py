@@ -61,7 +61,9 @@ class Preview(QWidget):
 
 
 def _number(low: float, high: float, suffix: str, decimals: int) -> QDoubleSpinBox:
-    return QDoubleSpinBox(decimals=decimals, minimum=low, maximum=high, suffix=suffix, keyboardTracking=False)
+    number = QDoubleSpinBox(decimals=decimals, minimum=low, maximum=high, suffix=suffix)
+    number.setKeyboardTracking(False)
+    return number
 
 
 class ExportDialog(QDialog):
@@ -113,8 +115,10 @@ class ExportDialog(QDialog):
         self.dpi.setSingleStep(50)
         self.format = QComboBox()
         self.format.addItems(list(_FORMATS))
-        self.with_title = QCheckBox("&Title", checked=True)
-        self.with_caption = QCheckBox("C&aption", checked=True)
+        self.with_title = QCheckBox("&Title")
+        self.with_caption = QCheckBox("C&aption")
+        self.with_title.setChecked(True)
+        self.with_caption.setChecked(True)
 
         form = QFormLayout()
         for label, field in (

@@ -17,14 +17,12 @@ from kaosgui.workflows.api.datasets import export_annotation, export_matrix, lis
 from kaosgui.workflows.api.editing import (
     copy_dataset,
     delete_dataset,
-    download_dataset,
     edit_dataset,
     import_report,
-    import_sql,
     rename_dataset,
 )
 from kaosgui.workflows.api.explain import evidence, explain
-from kaosgui.workflows.api.importing import import_dataset
+from kaosgui.workflows.api.importing import download_dataset, import_dataset, import_sql
 from kaosgui.workflows.api.mcopa import mcopa
 from kaosgui.workflows.api.outliers import figure, search
 from kaosgui.workflows.api.sample import compare_samples, sample_outliers, sample_quality

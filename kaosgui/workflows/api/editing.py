@@ -1,13 +1,9 @@
-"""Look after stored datasets, and fill a database from SQL or from public sources."""
+"""Look after stored datasets."""
 
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from kaosgui.errors import KaosError
-from kaosgui.formats.options import ImportOptions
-from kaosgui.store.foreign import ForeignDatabase
-from kaosgui.transforms import Transform
 from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import DatabaseLike, opened
 
@@ -46,35 +42,3 @@ def copy_dataset(
         dataset = source.load(name)
         with opened(to, create=True) as target:
             editing.copy(dataset, target, new_name, replace)
-
-
-def import_sql(
-    source: str | Path,
-    rows: str,
-    name: str,
-    *,
-    gene: str,
-    sample: str,
-    value: str,
-    tissue: str = "",
-    transform: Transform | None = None,
-    db: DatabaseLike = None,
-    replace: bool = False,
-) -> str:
-    """Store `rows`, a table or a SELECT query of the database `source`. Returns the import report."""
-    from kaosgui.workflows.data import sql_import
-
-    columns, options = sql_import.SqlColumns(gene, sample, value, tissue), ImportOptions(transform=transform)
-    with opened(db, create=True) as database:
-        foreign = ForeignDatabase(source)
-        return sql_import.import_sql(database, foreign, rows, columns, name, options, replace=replace).report
-
-
-def download_dataset(
-    source: str, name: str = "", platform: str | None = None, db: DatabaseLike = None, replace: bool = False
-) -> str:
-    """Fetch and store "DepMap-24Q4", a cohort such as "TCGA-LUAD", or a GEO series. Returns the report."""
-    from kaosgui.workflows.data.public import import_public
-
-    with opened(db, create=True) as database:
-        return import_public(database, source, platform, name, replace).report

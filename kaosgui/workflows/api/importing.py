@@ -1,4 +1,4 @@
-"""Import a file or a data frame."""
+"""Import a file, a data frame, the rows of an SQL database, or a public dataset."""
 
 import tempfile
 from pathlib import Path
@@ -8,6 +8,8 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, some
 from kaosgui.files import user_folder
 from kaosgui.formats.options import OPTIONS, ImportOptions
+from kaosgui.store.foreign import ForeignDatabase
+from kaosgui.transforms import Transform
 from kaosgui.workflows.data import importing
 from kaosgui.workflows.datasets import DatabaseLike, opened
 
@@ -39,6 +41,38 @@ def import_dataset(
         return importing.import_dataset(
             database, path, name, ImportOptions(**options), replace=replace
         ).report
+
+
+def import_sql(
+    source: str | Path,
+    rows: str,
+    name: str,
+    *,
+    gene: str,
+    sample: str,
+    value: str,
+    tissue: str = "",
+    transform: Transform | None = None,
+    db: DatabaseLike = None,
+    replace: bool = False,
+) -> str:
+    """Store `rows`, a table or a SELECT query of the database `source`. Returns the import report."""
+    from kaosgui.workflows.data import sql_import
+
+    columns, options = sql_import.SqlColumns(gene, sample, value, tissue), ImportOptions(transform=transform)
+    with opened(db, create=True) as database:
+        foreign = ForeignDatabase(source)
+        return sql_import.import_sql(database, foreign, rows, columns, name, options, replace=replace).report
+
+
+def download_dataset(
+    source: str, name: str = "", platform: str | None = None, db: DatabaseLike = None, replace: bool = False
+) -> str:
+    """Fetch and store "DepMap-24Q4", a cohort such as "TCGA-LUAD", or a GEO series. Returns the report."""
+    from kaosgui.workflows.data.public import import_public
+
+    with opened(db, create=True) as database:
+        return import_public(database, source, platform, name, replace).report
 
 
 def read_table(matrix: "str | Path | pd.DataFrame", **options: Any) -> Dataset:
