@@ -60,6 +60,15 @@ class Features:
         """Whether a feature's name says more than its gene, as a probe's does."""
         return not np.array_equal(self.names, self.genes)
 
+    def places_in(self, other: "Features") -> dict[int, int]:
+        """Each feature's position in `other`, by id. A repeated id has one only if all ids are the same."""
+        ids, other_ids = self.ids.tolist(), other.ids.tolist()
+        if ids == other_ids:
+            return {at: at for at in range(len(ids))}
+        counts, other_counts = Counter(ids), Counter(other_ids)
+        place = {name: at for at, name in enumerate(other_ids) if counts[name] == other_counts[name] == 1}
+        return {at: place[name] for at, name in enumerate(ids) if name in place}
+
     def label(self, feature: int) -> str:
         """The gene, with the feature's own name if it has one: "ERG (914_g_at)"."""
         gene, name = self.genes[feature], self.names[feature]

@@ -11,8 +11,8 @@ from kaosgui.errors import KaosError, counted
 from kaosgui.progress import part
 from kaosgui.workflows.criteria import in_sections
 from kaosgui.workflows.datasets import opened
-from kaosgui.workflows.report import FIGURE_FORMATS, save_figures, save_report
-from kaosgui.workflows.shortlist import (
+from kaosgui.workflows.shortlist.report import FIGURE_FORMATS, save_figures, save_report
+from kaosgui.workflows.shortlist.starred import (
     DECIDING,
     chosen_hits,
     deciding_criteria,

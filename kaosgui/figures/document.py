@@ -30,7 +30,6 @@ TITLE = Font(3, bold=True)
 SUBTITLE = Font(1.7)
 SECTION = Font(1.7, bold=True)
 BODY = Font(1.25)
-BODY_BOLD = Font(1.25, bold=True)
 
 
 class Column(NamedTuple):

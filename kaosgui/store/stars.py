@@ -1,6 +1,5 @@
 """The shortlist: starred outliers with their notes."""
 
-from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
@@ -42,14 +41,7 @@ def remove(connection: Connection, matrix: int, star: Star) -> None:
 
 def carried_over(starred: list[Star], old: Dataset, new: Dataset) -> list[Star]:
     """The stars at their places in the dataset that replaces `old`. Refuses if one has no sure place."""
-    old_ids, new_ids = old.features.ids.tolist(), new.features.ids.tolist()
-    if old_ids == new_ids:
-        features = {at: at for at in range(len(old_ids))}
-    else:
-        # An id that repeats could mean any of its rows.
-        old_counts, new_counts = Counter(old_ids), Counter(new_ids)
-        place = {name: at for at, name in enumerate(new_ids) if old_counts[name] == new_counts[name] == 1}
-        features = {at: place[name] for at, name in enumerate(old_ids) if name in place}
+    features = old.features.places_in(new.features)
     place = {name: at for at, name in enumerate(new.samples.names)}
     samples = {at: place[name] for at, name in enumerate(old.samples.names) if name in place}
     lost = [

@@ -82,6 +82,10 @@ def match_notes(match: GeneMatch) -> list[str]:
     return notes
 
 
+def as_one_group(criteria: Criteria) -> Criteria:
+    return criteria.changed(group_by="", tissue=(), reference_tissue="")
+
+
 def make_cohort(dataset: Dataset, choice: CohortChoice) -> Cohort:
     samples = dataset.samples
     group_by = dataset.group_by if choice.group_by is None else choice.group_by

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kaosgui.analysis.kaos.parameters import Direction
-from kaosgui.analysis.kaos.profile import GeneProfile, gene_profile
+from kaosgui.analysis.kaos.profile import GeneProfile
 from kaosgui.analysis.kaos.select import Passed
 from kaosgui.arrays import texts
 from kaosgui.errors import KaosError
@@ -18,7 +18,7 @@ from kaosgui.table import Table
 from kaosgui.workflows.cohort import Cohort
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.outliers import Search
-from kaosgui.workflows.stars import Key, key_of
+from kaosgui.workflows.shortlist.stars import Key, key_of
 
 MAX_HITS = 5_000  # In one report or folder.
 
@@ -80,8 +80,7 @@ class Hit:
         return "" if self.group is None else self.cohort.groups.names[self.group]
 
     def profile(self) -> GeneProfile:
-        cohort, criteria = self.cohort, self.criteria
-        return gene_profile(cohort.dataset, self.feature, cohort.groups, criteria.detection, criteria.values)
+        return self.cohort.profile(self.feature, self.criteria)
 
     def figure(self) -> Figure:
         return gene_figure(self.profile(), self.group, self.sample)

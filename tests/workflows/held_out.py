@@ -6,7 +6,7 @@ import numpy as np
 
 from kaosgui.progress import silent
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.new_samples import check_likeness, match_features
+from kaosgui.workflows.sample.admission import check_likeness, match_features
 from kaosgui.workflows.session import Session
 from tests.support import make_dataset, real_dataset
 

@@ -9,12 +9,13 @@ from kaosgui.errors import KaosError
 from kaosgui.figures.sizes import PRESETS
 from kaosgui.progress import Cancelled
 from kaosgui.store import Database
-from kaosgui.workflows import methods, outliers, report
+from kaosgui.workflows import outliers
 from kaosgui.workflows.api.outliers import search
 from kaosgui.workflows.api.shortlist import save_figures, save_report, shortlist, star, unstar
 from kaosgui.workflows.criteria import Criteria, in_sections
 from kaosgui.workflows.hits import table_hits
 from kaosgui.workflows.session import Session
+from kaosgui.workflows.shortlist import methods, report
 from tests.command import kaos
 from tests.pdf import pdf_pages
 from tests.support import ODD_NAMES, make_dataset

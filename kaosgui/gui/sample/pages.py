@@ -3,8 +3,9 @@
 from kaosgui.analysis.sample.quality import RULE
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.table_model import Heading
-from kaosgui.workflows.new_samples import new_outliers
-from kaosgui.workflows.sample import sample_outliers, sample_quality
+from kaosgui.workflows.sample.new_samples import new_outliers
+from kaosgui.workflows.sample.outliers import sample_outliers
+from kaosgui.workflows.sample.quality import sample_quality
 
 ONE_SAMPLE, QUALITY, NEW_SAMPLES = "One sample", "Quality", "New samples"
 

@@ -23,8 +23,9 @@ from kaosgui.gui.shortlist.stars import Stars
 from kaosgui.progress import Progress
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Lister, Listing
-from kaosgui.workflows.new_samples import new_outliers
-from kaosgui.workflows.sample import SampleListing, scans_key
+from kaosgui.workflows.sample.new_samples import new_outliers
+from kaosgui.workflows.sample.outliers import SampleListing
+from kaosgui.workflows.sample.stages import scans_key
 
 
 class SampleWorkspace(ListingWorkspace):

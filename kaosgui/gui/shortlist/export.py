@@ -19,7 +19,7 @@ from kaosgui.gui.shortlist.stars import Stars
 from kaosgui.progress import Progress
 from kaosgui.workflows.hits import Hit, check_count, table_hits
 from kaosgui.workflows.outliers import Search
-from kaosgui.workflows.report import FIGURE_FORMATS, FilesExist, save_figures, save_report
+from kaosgui.workflows.shortlist.report import FIGURE_FORMATS, FilesExist, save_figures, save_report
 
 Hits = Callable[[], Sequence[Hit]]  # Called in the worker.
 

@@ -21,7 +21,7 @@ from kaosgui.gui.common.state import State
 from kaosgui.progress import Progress
 from kaosgui.store import Database, Star
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.stars import (
+from kaosgui.workflows.shortlist.stars import (
     Key,
     check_note,
     check_writable,

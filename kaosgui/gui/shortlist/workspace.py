@@ -19,8 +19,8 @@ from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.criteria_file import reload
 from kaosgui.workflows.hits import Hit
 from kaosgui.workflows.listing import Lister, Listing
-from kaosgui.workflows.shortlist import Shortlist, shortlist
-from kaosgui.workflows.stars import key_of, saved_criteria
+from kaosgui.workflows.shortlist.starred import Shortlist, shortlist
+from kaosgui.workflows.shortlist.stars import key_of, saved_criteria
 
 _HEADINGS = {
     "gene": Heading("Gene"),

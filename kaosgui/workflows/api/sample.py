@@ -4,11 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kaosgui.workflows import new_samples
-from kaosgui.workflows import sample as views
 from kaosgui.workflows.api.frames import listed
 from kaosgui.workflows.api.importing import read_table
 from kaosgui.workflows.request import DatasetLike
+from kaosgui.workflows.sample import new_samples, outliers, quality
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,12 +15,12 @@ if TYPE_CHECKING:
 
 def sample_outliers(dataset: DatasetLike, sample: str, **options: Any) -> "pd.DataFrame":
     """Up and down, kinases first. `against` is "tissue", "cohort" or "either"."""
-    return listed(views.sample_outliers, dataset, {"subject": sample, **options})
+    return listed(outliers.sample_outliers, dataset, {"subject": sample, **options})
 
 
 def sample_quality(dataset: DatasetLike, **options: Any) -> "pd.DataFrame":
     """Each sample's count of outliers, and whether that is far too many."""
-    return listed(views.sample_quality, dataset, options)
+    return listed(quality.sample_quality, dataset, options)
 
 
 def compare_samples(

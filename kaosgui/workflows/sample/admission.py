@@ -1,36 +1,21 @@
-"""Samples from a file against a stored cohort, whose fences they do not change."""
+"""Which new samples a cohort may judge: those that share its features, its platform and its scale."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kaosgui.analysis.kaos.parameters import SMALL_GROUP
-from kaosgui.analysis.kaos.profile import gene_profile
-from kaosgui.analysis.kaos.scan import Candidates
-from kaosgui.analysis.kaos.select import apply_value_filters
-from kaosgui.analysis.sample.fences import Matches, cohort_boxes, past_fences
+from kaosgui.analysis.sample.fences import Matches
 from kaosgui.analysis.sample.likeness import FEWEST_FEATURES, PERCENTILES, Likeness, likeness, spaced
-from kaosgui.arrays import Bools, Ints, texts
+from kaosgui.arrays import Bools, Ints
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.figures.kaos.new_sample import new_outlier_figure
-from kaosgui.figures.spec import Figure
-from kaosgui.formats.options import OPTIONS
 from kaosgui.progress import Progress, part, silent
-from kaosgui.table import Coded, Table
 from kaosgui.workflows.cohort import Cohort
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.listing import Listing
-from kaosgui.workflows.outliers import gene_set_features
-from kaosgui.workflows.sample import DIRECTIONS, YES, as_one_group, kinase_features, scans_key
 from kaosgui.workflows.session import Session
 
 MAX_NEW_SAMPLES = 2_000
-# The import options that bear on new samples. They need no annotation, and take the cohort's transform.
-READING_OPTIONS = tuple(
-    option for option in OPTIONS if option.name not in ("samples", "annotation_key", "group_by", "transform")
-)
 # The check of platform and scale reads at most this many features, and samples of the cohort.
 _CHECKED_FEATURES, _CHECKED_SAMPLES = 2_000, 1_000
 _ENOUGH_FEATURES = 400
@@ -43,99 +28,17 @@ _KINDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class _Admitted:
+class Admitted:
     dataset: Dataset  # With the cohort's transform.
     matches: Matches
     samples: Ints  # Those that are like the cohort's.
     notes: list[str]
 
 
-def new_outliers(
-    session: Session, criteria: Criteria, progress: Progress = silent, *, new: Dataset | None = None
-) -> Listing:
-    """Sample by sample, kinases first. Refuses samples of another platform or scale."""
-    if new is None:
-        return Listing(
-            Table({}),
-            why_empty="Judge samples from a file by this cohort's fences. The cohort stays as it is.",
-        )
-    tissue = criteria.sample_view.reference_tissue
-    # Grubbs' test has no fence for a value that took no part in it.
-    used = (criteria if tissue else as_one_group(criteria)).changed(test="boxplot")
-    cohort = session.cohort(used)
-    if not len(cohort.groups):
-        raise KaosError("No sample is left to compare with: the sample filter leaves them all out.")
-    group = cohort.group(tissue) if tissue else 0
-    members, reference = cohort.groups.members(group), cohort.groups.names[group] if tissue else "the cohort"
-    if len(members) < used.detection.min_group_size:
-        raise KaosError(
-            f"There are too few samples in {reference} to set fences: {len(members)}, "
-            f"where {used.detection.min_group_size} are needed."
-        )
-    admitted = _admitted(session, criteria, new, part(progress, 0, 0.3))
-
-    def both_ways() -> list[Candidates]:
-        found = []
-        for at, direction in enumerate(DIRECTIONS):
-            detection, start = used.changed(direction=direction).detection, 0.3 + 0.35 * at
-            boxes = cohort_boxes(cohort.dataset, members, detection, part(progress, start, start + 0.3))
-            step = part(progress, start + 0.3, start + 0.35)
-            found.append(
-                past_fences(admitted.dataset, admitted.samples, admitted.matches, boxes, detection, step)
-            )
-        return found
-
-    scans = session.stage("new outliers", (admitted, scans_key(used), group), both_ways, progress, keep=2)
-    features, notes = gene_set_features(session, criteria)
-    passed = [apply_value_filters(scan, criteria.values, features).rows for scan in scans]
-
-    def joined(name: str) -> Ints:
-        return np.concatenate([getattr(scan, name)[rows] for scan, rows in zip(scans, passed, strict=True)])
-
-    feature, sample = joined("feature"), joined("sample")
-    down = np.repeat([0, 1], [len(rows) for rows in passed])
-    kinase = kinase_features(session, criteria)[feature]
-    order = np.lexsort((-joined("whisker_distance"), ~kinase, sample))
-    table = Table(
-        {
-            "gene": Coded(cohort.dataset.features.genes, feature),
-            "sample": Coded(new.samples.names, sample),
-            "kinase": Coded(YES, kinase.astype(np.int8)),
-            "direction": Coded(texts(DIRECTIONS), down),
-            **{name: joined(name) for name in ("expression", "median", "whisker", "whisker_distance")},
-            "group_size": joined("group_size"),
-            "feature": Coded(cohort.dataset.features.names, feature),
-        }
-    ).take(order)
-
-    def figure(row: int, progress: Progress) -> Figure:
-        detection = used.changed(direction=DIRECTIONS[down[order[row]]]).detection
-        gene = gene_profile(cohort.dataset, int(feature[order[row]]), cohort.groups, detection, used.values)
-        return new_outlier_figure(gene, group, table.columns["sample"][row], table["expression"][row])
-
-    notes = [*admitted.notes, *notes]
-    if criteria.detection.test == "grubbs":
-        notes.append("New samples are judged by the boxplot rule: Grubbs' test sets no fence for them.")
-    if len(members) < SMALL_GROUP:
-        notes.append(f"With only {len(members)} samples in {reference}, noise alone gives many outliers.")
-    compared = f"{counted(len(admitted.samples), 'new sample')} against {len(members):,} of {reference}"
-    refused = len(new.samples) - len(admitted.samples)
-    compared += f" ({refused:,} more refused)" * bool(refused)
-    return Listing(
-        table,
-        f"{compared}: {len(passed[0]):,} up and {len(passed[1]):,} down",
-        notes,
-        f"{compared}: no outlier passes the filters.",
-        figure,
-        keys=(feature.astype(np.int64) << 32 | sample)[order],
-        hidden=["feature"] * (not cohort.dataset.features.are_named_apart),
-    )
-
-
-def _admitted(session: Session, criteria: Criteria, new: Dataset, progress: Progress) -> _Admitted:
+def admit_samples(session: Session, criteria: Criteria, new: Dataset, progress: Progress) -> Admitted:
     cohort, exact = session.cohort(criteria), criteria.genes.exact_symbols
 
-    def admit() -> _Admitted:
+    def admit() -> Admitted:
         if len(new.samples) > MAX_NEW_SAMPLES:
             raise KaosError(
                 f"'{new.name}' has {len(new.samples):,} samples, and at most {MAX_NEW_SAMPLES:,} can be "
@@ -165,7 +68,7 @@ def _admitted(session: Session, criteria: Criteria, new: Dataset, progress: Prog
                 f"With under {_ENOUGH_FEATURES} features, another log base can pass for the cohort's."
             )
         notes.append("The check of platform and scale cannot see a batch effect that shifts single genes.")
-        return _Admitted(alike, matches, np.flatnonzero(~refused & ~shallow), notes)
+        return Admitted(alike, matches, np.flatnonzero(~refused & ~shallow), notes)
 
     return session.stage("new samples", (new, criteria.cohort, exact), admit, progress)
 
@@ -176,12 +79,7 @@ def match_features(
     """By id, then by gene; with a sentence on it. What could be several features is matched to none."""
     own = cohort.dataset.features
     ids, own_ids = new.features.ids.tolist(), own.ids.tolist()
-    if ids == own_ids:
-        pairs = {at: at for at in range(len(ids))}
-    else:
-        counts, own_counts = Counter(ids), Counter(own_ids)
-        place = {name: at for at, name in enumerate(own_ids) if own_counts[name] == counts[name] == 1}
-        pairs = {at: place[name] for at, name in enumerate(ids) if name in place}
+    pairs = new.features.places_in(own)
     by_id, taken, by_gene = len(pairs), set(pairs.values()), {}
     for at, gene in enumerate(new.features.genes.tolist() if by_id < len(own) else []):
         progress(at / len(ids))

@@ -23,9 +23,9 @@ from kaosgui.files import explained, file_stem
 from kaosgui.formats.results import save_table
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Table
-from kaosgui.workflows import methods
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.hits import Hit, check_count, hit_table
+from kaosgui.workflows.shortlist import methods
 
 FIGURE_FORMATS = ("svg", "pdf", "png", "tiff")  # The first is the default: it is by far the quickest.
 INDEX = "hits.tsv"  # In a folder of figures.
@@ -47,8 +47,7 @@ def save_report(
         raise KaosError(f"Cannot save a report as '{path.name}': end its name in .pdf.")
     dataset = hits[0].cohort.dataset
     searches = _searches(hits)
-    source = f"{dataset.name}{' (synthetic data)' * dataset.synthetic}"
-    report = Document(f"{source} · kaosgui {__version__}")
+    report = Document(f"{dataset.title} · kaosgui {__version__}")
     _opening(report, hits, whole_table)
     report.section("Hits")
     _list(report, hits, searches, part(progress, 0, 0))
@@ -107,8 +106,7 @@ def _opening(report: Document, hits: Sequence[Hit], whole_table: bool) -> None:
     report.gap(6)
     report.rule("ink")
     report.gap(6)
-    shape = f"{counted(len(dataset.features), 'feature')} × {counted(len(dataset.samples), 'sample')}"
-    report.term("Dataset", f"{dataset.name}: {shape}, revision {dataset.revision}")
+    report.term("Dataset", f"{dataset.name}: {dataset.size_text}, revision {dataset.revision}")
     if dataset.synthetic:
         report.term("", "These data are synthetic. Nothing in this report is a finding.", "accent")
     report.term("Unit", "; ".join(dict.fromkeys(hit.cohort.dataset.unit for hit in hits)))
@@ -121,7 +119,7 @@ def _number(value: float, form: str) -> str:
 
 
 def _name(hit: Hit) -> str:
-    return hit.gene if hit.feature_name == hit.gene else f"{hit.gene} ({hit.feature_name})"
+    return hit.cohort.dataset.features.label(hit.feature)
 
 
 def _lapse(hit: Hit) -> str:

@@ -1,46 +1,35 @@
-"""One sample's outliers, up and down, against its tissue and the cohort; and each sample's count of them."""
+"""One sample's outliers, up and down, against its tissue and the cohort."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kaosgui import genes
-from kaosgui.analysis.kaos.parameters import SMALL_GROUP, Direction, ValueFilters
-from kaosgui.analysis.kaos.scan import Candidates
-from kaosgui.analysis.kaos.select import Passed, apply_value_filters
-from kaosgui.analysis.sample.quality import RULE, Burden, burden
+from kaosgui.analysis.kaos.parameters import SMALL_GROUP
+from kaosgui.analysis.sample.quality import Burden
 from kaosgui.arrays import Bools, Ints, texts
 from kaosgui.errors import KaosError, counted
 from kaosgui.figures.kaos.gene import gene_figure
-from kaosgui.figures.kaos.quality import burden_figure
-from kaosgui.figures.spec import Figure, Pick
+from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Table
-from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.cohort import Cohort, as_one_group
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.hits import Hit
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.outlier_figures import headline
-from kaosgui.workflows.outliers import gene_set_features, scanned
+from kaosgui.workflows.outliers import gene_set_features
+from kaosgui.workflows.sample.stages import (
+    DIRECTIONS,
+    YES,
+    Calls,
+    calls_both_ways,
+    kinase_features,
+    outlier_counts,
+    striking_sample,
+)
 from kaosgui.workflows.session import Session
-
-DIRECTIONS: tuple[Direction, ...] = ("up", "down")
-YES = texts(["", "yes"])  # A column in which the few rows that are stand out.
-
-
-@dataclass(frozen=True, eq=False)
-class _Calls:
-    """What passed one search."""
-
-    passed: Passed
-
-    @cached_property
-    def sample(self) -> Ints:
-        return self.passed.candidates.sample[self.passed.rows]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,24 +50,6 @@ class SampleListing(Listing):
         return Hit(self.session.cohort(criteria), criteria, int(self.features[row]), self.sample)
 
 
-def as_one_group(criteria: Criteria) -> Criteria:
-    return criteria.changed(group_by="", tissue=(), reference_tissue="")
-
-
-def scans_key(criteria: Criteria) -> Hashable:
-    return criteria.cohort, criteria.reset("direction").detection
-
-
-def kinase_features(session: Session, criteria: Criteria) -> Bools:
-    def mark() -> Bools:
-        marks = np.zeros(len(session.dataset.features), bool)
-        marks[session.cohort(criteria).gene_index.match(genes.kinases(), exact).rows] = True
-        return marks
-
-    exact = criteria.genes.exact_symbols
-    return session.stage("kinases", exact, mark, keep=2)
-
-
 def sample_outliers(session: Session, criteria: Criteria, progress: Progress = silent) -> SampleListing:
     """Kinases first; then outliers of the tissue before those of the cohort alone; then by distance."""
     cohort, against = session.cohort(criteria), criteria.sample_view.against
@@ -89,11 +60,13 @@ def sample_outliers(session: Session, criteria: Criteria, progress: Progress = s
         raise KaosError(
             f"{dataset.samples.names[sample]} is left out by the sample filter or the exclusions."
         )
-    in_tissue = _calls(session, criteria, part(progress, 0, 0.5 if grouped else 1))
-    in_cohort = _calls(session, as_one_group(criteria), part(progress, 0.5, 1)) if grouped else in_tissue
+    in_tissue = calls_both_ways(session, criteria, part(progress, 0, 0.5 if grouped else 1))
+    in_cohort = (
+        calls_both_ways(session, as_one_group(criteria), part(progress, 0.5, 1)) if grouped else in_tissue
+    )
     notes = list(gene_set_features(session, criteria)[1])
     if sample is None:
-        sample = _striking_sample(session, criteria, progress)
+        sample = striking_sample(session, criteria, progress)
         notes.append("No sample was named, so this is the one whose kinase, or gene, stands out most.")
 
     own, whole = _of_sample(in_tissue, sample), _of_sample(in_cohort, sample)
@@ -132,7 +105,7 @@ def sample_outliers(session: Session, criteria: Criteria, progress: Progress = s
     summary += f", {kinase.sum():,} of them in kinases"
     if grouped and against == "either":
         summary += f"; {is_own.sum():,} against its tissue and {is_whole.sum():,} against the cohort"
-    cautions = _cautions(cohort, criteria, _burden(session, criteria, progress), sample)
+    cautions = _cautions(cohort, criteria, outlier_counts(session, criteria, progress), sample)
     listing = SampleListing(
         table,
         summary,
@@ -152,96 +125,7 @@ def sample_outliers(session: Session, criteria: Criteria, progress: Progress = s
     return listing
 
 
-def sample_quality(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:
-    """The samples with most outliers within their tissue first. Its keys are the samples' positions."""
-    cohort, counts = session.cohort(criteria), _burden(session, criteria, progress)
-    samples = np.flatnonzero(counts.judged)
-    samples = samples[np.argsort(-counts.total[samples], kind="stable")]
-    groups = cohort.groups.of_sample[samples]
-    table = Table(
-        {
-            "sample": Coded(cohort.dataset.samples.names, samples),
-            "tissue": Coded(cohort.groups.names, groups),
-            "outliers": counts.total[samples],
-            "up": counts.up[samples],
-            "down": counts.down[samples],
-            "too_many": Coded(YES, counts.too_many[samples].astype(np.int8)),
-            "group_size": cohort.groups.sizes[groups],
-        }
-    )
-    notes = [
-        f"A sample has far too many outliers if it has {RULE}.",
-        *gene_set_features(session, criteria)[1],
-    ]
-    if unjudged := int(np.count_nonzero(cohort.included)) - len(samples):
-        notes.append(f"Not listed, with no label or in too small a tissue: {counted(unjudged, 'sample')}.")
-
-    def row_of(pick: Pick) -> int | None:
-        return int(np.argmax(samples == pick.key))
-
-    return Listing(
-        table,
-        f"{counts.too_many.sum():,} of {counted(len(samples), 'sample')} with far too many outliers: over "
-        f"{counts.limit:,.10g}, where the median is {counts.median:,.10g}",
-        notes,
-        f"No tissue has {criteria.detection.min_group_size} samples.",
-        lambda row, _: burden_figure(cohort.dataset, cohort.groups, counts, int(samples[row]), lambda: table),
-        row_of,
-        keys=samples,
-    )
-
-
-def _scans(session: Session, criteria: Criteria, progress: Progress) -> list[Candidates]:
-    def both_ways() -> list[Candidates]:
-        return [
-            scanned(session, criteria.changed(direction=direction), part(progress, at / 2, (at + 1) / 2))
-            for at, direction in enumerate(DIRECTIONS)
-        ]
-
-    return session.stage("scans both ways", scans_key(criteria), both_ways, progress, keep=2)
-
-
-def _calls(session: Session, criteria: Criteria, progress: Progress) -> list[_Calls]:
-    """Up, then down."""
-    features = gene_set_features(session, criteria)[0]
-    scans = _scans(session, criteria, progress)
-    return session.stage(
-        "calls both ways",
-        (scans_key(criteria), criteria.genes, criteria.values),
-        lambda: [_Calls(apply_value_filters(scan, criteria.values, features)) for scan in scans],
-        keep=2,
-    )
-
-
-def _judged(cohort: Cohort, criteria: Criteria) -> Bools:
-    large = cohort.groups.sizes >= criteria.detection.min_group_size
-    return (cohort.groups.of_sample >= 0) & large[cohort.groups.of_sample]
-
-
-def _burden(session: Session, criteria: Criteria, progress: Progress) -> Burden:
-    up, down = _calls(session, criteria, progress)
-    judged = _judged(session.cohort(criteria), criteria)
-    key = scans_key(criteria), criteria.genes, criteria.values
-    return session.stage("burden", key, lambda: burden(up.sample, down.sample, judged))
-
-
-def _striking_sample(session: Session, criteria: Criteria, progress: Progress) -> int:
-    """The sound sample with the furthest kinase. No filter has a say, so it stays as they move."""
-
-    def choose() -> int:
-        cohort, scans = session.cohort(criteria), _scans(session, criteria, progress)
-        up, down = (_Calls(apply_value_filters(scan, ValueFilters())) for scan in scans)
-        sound = ~burden(up.sample, down.sample, _judged(cohort, criteria)).too_many[up.sample]
-        kinase = kinase_features(session, criteria)[up.passed.feature]
-        for wanted in (sound & kinase, sound):
-            if wanted.any():
-                return int(up.sample[wanted][np.argmax(up.passed.distance[wanted])])
-        return int(cohort.groups.order[0])
-
-    return session.stage("striking sample", (scans_key(criteria), criteria.genes.exact_symbols), choose)
-
-
-def _of_sample(both_ways: list[_Calls], sample: int) -> dict[str, NDArray[Any]]:
+def _of_sample(both_ways: list[Calls], sample: int) -> dict[str, NDArray[Any]]:
     """A key is twice the feature, plus 1 going down."""
     parts = []
     for down, calls in enumerate(both_ways):

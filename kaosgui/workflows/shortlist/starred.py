@@ -15,15 +15,23 @@ from kaosgui.errors import KaosError, counted, some
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database, Star
 from kaosgui.table import Table
+from kaosgui.workflows.cohort import as_one_group
 from kaosgui.workflows.criteria import Criteria, declared, in_sections
 from kaosgui.workflows.criteria_file import reload
 from kaosgui.workflows.hits import Hit, hit_table, table_hits
 from kaosgui.workflows.listing import Listing
-from kaosgui.workflows.methods import in_brief
 from kaosgui.workflows.outliers import gene_set_features, scanned, search
-from kaosgui.workflows.sample import as_one_group
 from kaosgui.workflows.session import Session
-from kaosgui.workflows.stars import Key, drop_star, keep_star, key_of, name_of, new_star, saved_criteria
+from kaosgui.workflows.shortlist.methods import in_brief
+from kaosgui.workflows.shortlist.stars import (
+    Key,
+    drop_star,
+    keep_star,
+    key_of,
+    name_of,
+    new_star,
+    saved_criteria,
+)
 
 DECIDING = ("cohort", "genes", "detection", "values")  # The sections that decide whether an outlier passes.
 _KEPT = 1000  # Results kept of each small stage below.

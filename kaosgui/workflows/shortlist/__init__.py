@@ -1,0 +1,1 @@
+"""Stars, the list of what is starred, and the report on it."""
