@@ -14,7 +14,7 @@ from kaosgui.arrays import Bools, Floats, Ints, Texts, factorize, texts
 from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, in_threads, silent
 
-MAX_TESTS = 30_000_000  # Pathways x samples.
+MAX_TESTS = 100_000_000  # Pathways x samples, at up to 26 bytes each.
 _PATHWAYS_AT_A_TIME = 100
 
 
@@ -120,7 +120,7 @@ def sample_enrichment(
     hits = pathways.hits(cells, samples)
     drawn = np.diff(hits.indptr)
     by_gene = pathways.members.T.tocsr()
-    overlap = np.empty((len(samples), len(pathways)), np.int32)
+    overlap = np.empty((len(samples), len(pathways)), np.min_scalar_type(-int(pathways.sizes.max()) - 1))
     p, fdr = np.empty((2, *overlap.shape))
 
     def test(count: int) -> int:
