@@ -79,7 +79,11 @@ def parse(location: str | Path) -> tuple[Path | Server, str | None]:
         if url[1].lower().removesuffix("+pymysql") not in ("mysql", "mariadb"):
             raise KaosError(f"'{url[1]}' addresses are not supported. Give a file's path instead. {_FORM}")
         return _server(url[2])
-    return Path(text).expanduser().resolve(), None
+    path = Path(text).expanduser().resolve()
+    # As a file's name, a mistyped address would show its password in every message.
+    if re.search(r":[^/\\].*@", text) and not path.exists():
+        raise KaosError(f"That looks like a server's address, but does not start as one. {_FORM}")
+    return path, None
 
 
 def _server(address: str) -> tuple[Server, str | None]:

@@ -1,6 +1,7 @@
 """What a user does with mouse and keyboard, for tests."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
@@ -42,6 +43,14 @@ def choose(combo, text):
     combo.showPopup()
     combo.view().setCurrentIndex(combo.model().index(row, 0))
     QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+
+
+def drop_files(widget, *paths):
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    gesture = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(widget.rect().center()), *gesture))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(widget.rect().center()), *gesture))
 
 
 def menu_action(window, *captions):

@@ -1,9 +1,7 @@
 """The main job from end to end, by clicks."""
 
 import pandas as pd
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QDoubleSpinBox
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 
 from kaosgui.files import bundled
 from kaosgui.gui.data.import_dialog import ImportDialog
@@ -13,6 +11,7 @@ from tests.gui.driving import (
     choose,
     click,
     click_row,
+    drop_files,
     menu_action,
     named,
     pick_file,
@@ -23,14 +22,6 @@ from tests.gui.driving import (
 from tests.support import shared
 
 
-def drop(window, *paths):
-    files = QMimeData()
-    files.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    gesture = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *gesture))
-    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *gesture))
-
-
 def hits(window):
     table = window.workspace.results
     return list(zip(cells(table, "gene"), cells(table, "sample"), strict=True))
@@ -38,7 +29,7 @@ def hits(window):
 
 def test_import_filter_select_save_restart_reload_and_export(start_window, qtbot, tmp_path):
     window = start_window()
-    drop(window, shared("data/gdsc_rma.samples.tsv"), shared("data/gdsc_rma.tsv.gz"))
+    drop_files(window, shared("data/gdsc_rma.samples.tsv"), shared("data/gdsc_rma.tsv.gz"))
     qtbot.waitUntil(lambda: window.findChild(ImportDialog) is not None)
     settle(qtbot)
     click(named(window.findChild(ImportDialog), "Import"))

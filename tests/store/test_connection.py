@@ -66,6 +66,7 @@ def test_ways_to_write_a_location(tmp_path):
     assert parse("mysql+pymysql://ann:hush@db.example:3306/lab") == expected
     assert parse(Path("mariadb://ann:hush@db.example/lab")) == expected
     assert parse(f"sqlite:///{tmp_path}/a.db") == (tmp_path / "a.db", None)
+    assert parse(tmp_path / "ann@lab.db") == (tmp_path / "ann@lab.db", None)
 
 
 def test_only_this_computer_is_reached_without_tls_by_default():
@@ -76,6 +77,9 @@ def test_only_this_computer_is_reached_without_tls_by_default():
 @pytest.mark.parametrize(
     "url",
     [
+        "jdbc:mysql://ann:hush@db.example/lab",
+        "mysql//ann:hush@db.example/lab",
+        "ann:hush@db.example/lab",
         "mysql://ann:hush/lab",
         "mysql://ann:hush@db.example:port/lab",
         "mysql://ann:hush@db.example",

@@ -74,7 +74,8 @@ def rank_listing(session: Session, criteria: Criteria, progress: Progress = sile
         f"{counted(len(chosen.cases), 'tumour')} against {counted(len(chosen.controls), 'normal')}"
     )
     why_empty = "No measured feature is in the gene set and has the gene's name. Reset one of the two."
-    return Listing(table, summary, notes, why_empty, figure, keys=features)
+    hidden = () if dataset.features.are_named_apart else ("feature",)
+    return Listing(table, summary, notes, why_empty, figure, hidden=hidden, keys=features)
 
 
 def _shown(session: Session, criteria: Criteria, features: Ints) -> tuple[Ints, list[str]]:

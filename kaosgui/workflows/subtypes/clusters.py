@@ -166,7 +166,8 @@ def feature_listing(session: Session, criteria: Criteria, progress: Progress = s
         )
         return gene_figure(profile, int(highest[order[row]]))
 
-    return Listing(table, found.summary, found.notes, figure=figure, keys=features)
+    hidden = () if dataset.features.are_named_apart else ("feature",)
+    return Listing(table, found.summary, found.notes, figure=figure, hidden=hidden, keys=features)
 
 
 def save_subtypes(database: Database, found: Subtypes, column: str, replace: bool = False) -> str:

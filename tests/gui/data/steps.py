@@ -1,7 +1,6 @@
 """Steps that the tests of the data dialogs share."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from tests.gui.driving import choose, click, menu_action, named, settle, when_shown
+from tests.gui.driving import choose, click, drop_files, menu_action, named, settle, when_shown
 
 
 def front(qtbot):
@@ -38,11 +37,7 @@ def pick(qtbot, dialog, name, caption):
 
 
 def drop(qtbot, widget, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(widget.rect().center()), *how))
-    QApplication.sendEvent(widget, QDropEvent(QPointF(widget.rect().center()), *how))
+    drop_files(widget, *paths)
     return front(qtbot)
 
 

@@ -249,3 +249,11 @@ def test_odd_names_stay_text_in_the_heat_map(start_window, qtbot, tmp_path):
     assert cells(table, "cluster (annotation)") == cells(table, "sample")
     for column, sample in enumerate(cells(table, "sample")):
         assert f"<i>x</i>: {sample}" in tip_at(view, view.position_of(column, 0))
+
+
+@pytest.mark.parametrize("page", ["Features", "Methods"])
+def test_a_gene_is_not_named_twice_in_a_row(window, qtbot, page):
+    open_tab(qtbot, window.workspace.tabs, page)
+    shown = window.workspace.table().model
+    assert "gene" in shown.names and "feature" not in shown.names
+    assert list(shown.table["feature"]) == list(shown.table["gene"])
