@@ -80,7 +80,7 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
 def _listed(table: list[list[str]]) -> tuple[str, ...]:
     cells = [_BULLET.sub("", cell) for cell in _gene_cells(table) if cell]
     one_a_cell = any(len(_WORD.findall(cell)) == 1 for cell in cells)
-    names = []
+    names: list[str] = []
     for cell in cells:
         words = [word.strip("'\"[]") for word in _WORD.findall(cell)]
         # A title stays whole and is reported as a miss: some of its words may be genes, as SET and MET are.

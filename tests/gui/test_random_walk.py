@@ -91,9 +91,9 @@ class Walker:
 
     def press(self):
         button = self.any_of(QPushButton)
-        if button and button.text().startswith(("Reset", "Lift", "Run again", "All", "Evidence", "Leave")):
-            if button.property("role") != "dropdown":
-                click(button)
+        harmless = ("Reset", "Lift", "Run again", "All", "Evidence", "Leave")
+        if button and button.text().startswith(harmless) and button.property("role") != "dropdown":
+            click(button)
 
     def reset(self):
         self.window.criteria_menu.actions()[-1].trigger()
