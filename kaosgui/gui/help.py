@@ -11,6 +11,7 @@ PAGES = (
     "tutorial",
     "install",
     "outliers",
+    "figures",
     "importing",
     "public-data",
     "priority",
