@@ -39,7 +39,8 @@ def _flag_options(criterion: Criterion) -> dict[str, Any]:
     if criterion.is_switch:
         return {"action": BooleanOptionalAction, "help": text}
     if criterion.is_list and not criterion.choices:
-        return {"action": "append", "metavar": "TEXT", "help": f"{text} May be repeated."}
+        form = criterion.extra.get("form", "TEXT")
+        return {"action": "append", "metavar": form, "help": f"{text} May be repeated."}
     forms = ["N"] * bool(criterion.number) + [str(choice) for choice in criterion.choices]
     forms += ["FILE"] * criterion.is_list + ["none"] * bool(criterion.number and criterion.optional)
     if criterion.default not in (None, "", "default"):

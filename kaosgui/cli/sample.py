@@ -36,6 +36,8 @@ def sample_command(parser: ArgumentParser) -> Runner:
         for name, (flag, own_view) in _OWN_FLAGS.items():
             if name in options and view != own_view:
                 raise KaosError(f"{flag} needs --new." if own_view == "new" else f"--{view} takes no {flag}.")
+        if options.quality and "gene_set" in options:
+            raise KaosError("--quality counts all genes, and takes no --gene-set.")
         if options.new:
             from kaosgui.formats.reading import read_dataset
 

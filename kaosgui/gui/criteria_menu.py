@@ -11,7 +11,7 @@ from kaosgui.gui.common.jobs import Job, once
 from kaosgui.gui.common.labels import plain_caption
 from kaosgui.gui.common.recent import remember_file
 from kaosgui.gui.common.state import State
-from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.criteria import declared
 from kaosgui.workflows.criteria_file import Saved, from_json, read_criteria, save_criteria, to_json
 
 
@@ -44,7 +44,7 @@ class CriteriaMenu(QMenu):
         self._state.open_dataset(saved=saved)
 
     def _reset(self) -> None:
-        self._state.set_criteria(Criteria())
+        self._state.reset(*declared())
 
     def _choose_file(self) -> None:
         if path := dialogs.choose_file(self._window, "Open criteria", "Criteria (*.json);;All files (*)"):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QTabBar
 
+from kaosgui.gui.common.combos import ElidedCombo
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named, plain_tip, styled_label
 from kaosgui.gui.common.state import State
@@ -22,7 +23,7 @@ class Header(QFrame):
             self.tabs.addTab(name)
         self.badge = styled_label("badge", "Synthetic data")
         self.badge.setToolTip("Made by a generator, to try the program on. Nothing in it is a finding.")
-        self.dataset = named(QComboBox(), "Dataset")
+        self.dataset = named(ElidedCombo(), "Dataset")
         self.dataset.setFixedWidth(13 * self.fontMetrics().height())
         self.dataset.activated.connect(self._dataset_picked)
         self.transform = named(QComboBox(), "Transform", declared()["transform"].help)

@@ -53,6 +53,13 @@ QCheckBox::indicator, QAbstractItemView::indicator {{
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
     background: {blue}; border-color: {blue}; image: url("{tick}");
 }}
+QSlider {{ min-height: 16px; }}
+QSlider::groove {{ height: 4px; background: {edge}; border-radius: 2px; }}
+QSlider::sub-page {{ background: {link}; border-radius: 2px; }}
+QSlider::handle {{
+    width: 12px; margin: -5px 0; background: {paper}; border: 1px solid {muted}; border-radius: 7px;
+}}
+QSlider::handle:focus, QSlider::handle:hover {{ background: {link}; border-color: {link}; }}
 QTabBar::tab {{ padding: 8px 14px; color: {muted}; border: none; border-bottom: 2px solid transparent; }}
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {link}; }}

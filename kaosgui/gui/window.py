@@ -70,6 +70,7 @@ class MainWindow(QMainWindow):
         self.state.opened.connect(self._opened)
         self.state.failed_to_open.connect(self._show_page)
         self.state.noticed.connect(self._noticed)
+        self.state.changed.connect(lambda: self._noticed([]))
 
     @property
     def _tab_name(self) -> str:

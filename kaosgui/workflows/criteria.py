@@ -51,7 +51,11 @@ class CohortChoice(Parameters, frozen=True):
     ] = None
     sample_filter: Annotated[
         tuple[str, ...],
-        Meta(title="Sample filter", description="Keep samples by annotation: COLUMN=VALUE or COLUMN!=VALUE."),
+        Meta(
+            title="Sample filter",
+            description="Leave samples, such as normals, out of the analysis by their annotation.",
+            extra={"form": "COLUMN=VALUE|COLUMN!=VALUE"},
+        ),
     ] = ()
     excluded: Annotated[
         tuple[str, ...] | None,

@@ -10,8 +10,8 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.files import explained, saving
 from kaosgui.transforms import Transform
-from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria
-from kaosgui.workflows.fitting import fit
+from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria, declared
+from kaosgui.workflows.fitting import expression_levels, fit
 
 FORMAT = "kaos-criteria"
 VERSION = 1
@@ -81,6 +81,10 @@ def reload(saved: Saved, dataset: Dataset) -> tuple[Criteria, list[str]]:
     if origin and origin.name != dataset.name:
         notes.append(f"These criteria were saved on the dataset '{origin.name}'.")
         criteria = criteria.reset("excluded")
+        if levels := [
+            declared()[name].title for name in expression_levels() if criteria.get(name) is not None
+        ]:
+            notes.append(f"Expression levels differ between platforms: check {' and '.join(levels)}.")
     elif origin and origin.revision != dataset.revision:
         notes.append(
             f"The dataset was edited since: it was at revision {origin.revision}, now {dataset.revision}."

@@ -27,9 +27,8 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
             except KaosError:
                 absent.append(item)
         if absent:
-            notes.append(
-                f"{declared()[name].title}: this dataset has no {some(absent)}, so that was dropped."
-            )
+            title = f"the {declared()[name].title} setting"
+            notes.append(f"This dataset has no {some(absent)}, so it was taken out of {title}.")
             criteria = criteria.changed(**{name: kept}) if kept else criteria.reset(name)
 
     samples = dataset.samples
@@ -50,6 +49,18 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
             labels = labels_for(criterion, criteria, dataset)
             prune(criterion.name, partial(find, names=labels, what="label"))
     return criteria, notes
+
+
+def tied_to_dataset() -> list[str]:
+    """The criteria that mean nothing, or something else, on another dataset."""
+    naming = ("column", "label", "tissue", "sample")
+    tied = [name for name, criterion in declared().items() if criterion.names in naming]
+    return ["transform", "sample_filter", *tied, *expression_levels()]
+
+
+def expression_levels() -> list[str]:
+    """The thresholds that depend on the platform: 3.5 is silence on an array, and 10 TPM in RNA-seq."""
+    return [name for name, criterion in declared().items() if criterion.extra.get("scale") == "level"]
 
 
 def column_in_force(name: str, criteria: Criteria, dataset: Dataset) -> str:

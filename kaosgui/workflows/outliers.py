@@ -70,8 +70,11 @@ class Search:
 
     @property
     def emptied_by(self) -> str | None:
-        """The filter that hid the last rows of an empty table."""
-        hiding = [name for name, rows in self.hidden.items() if rows]
+        """The filter that hid the last rows of an empty table, or the named gene's last outliers."""
+        hidden, named = self.hidden, self.named.features
+        if named is not None and not np.isin(self.passed.feature, named).any():
+            hidden = apply_value_filters(self.passed.candidates, self.criteria.values, named).hidden
+        hiding = [name for name, rows in hidden.items() if rows]
         return hiding[-1] if hiding and not len(self.table) else None
 
 

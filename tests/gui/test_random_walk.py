@@ -91,7 +91,7 @@ class Walker:
 
     def press(self):
         button = self.any_of(QPushButton)
-        harmless = ("Reset", "Lift", "Run again", "All", "Evidence", "Leave")
+        harmless = ("Reset", "Undo", "Lift", "Run again", "All", "Evidence", "Leave")
         if button and button.text().startswith(harmless) and button.property("role") != "dropdown":
             click(button)
 

@@ -48,6 +48,11 @@ def test_another_dataset_keeps_what_fits_and_reports_the_rest():
         assert absent in " ".join(notes)
 
 
+def test_an_expression_level_is_pointed_out_on_another_dataset():
+    criteria, notes = through_json(Criteria().changed(max_median=1), FIRST, SECOND)
+    assert criteria.values.max_median == 1 and "check Max median" in notes[1]
+
+
 def test_a_transform_does_not_follow_criteria_to_another_matrix():
     criteria, notes = through_json(Criteria(), FIRST, replace(SECOND, transform="log2"))
     assert criteria.cohort.transform is None

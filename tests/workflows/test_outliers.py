@@ -151,7 +151,7 @@ def test_blank_labels_are_left_out_and_counted(dataset):
 
 def test_hidden_rows_add_up_and_name_the_filter_that_emptied_the_table(dataset):
     found = outliers.search(Session(dataset), Criteria().changed(min_expression=8, max_rank=2, tissue="lung"))
-    assert list(found.hidden) == ["min_expression", "min_distance", "tissue", "max_rank"]
+    assert list(found.hidden) == ["min_distance", "min_expression", "tissue", "max_rank"]
     assert len(found.table) + sum(found.hidden.values()) == found.passed.total
     assert outliers.search(Session(dataset), Criteria().changed(max_median=0)).emptied_by == "max_median"
 

@@ -20,12 +20,13 @@ def filtered_distance(candidates: Candidates, filters: ValueFilters) -> Floats:
 
 def value_tests(candidates: Candidates, filters: ValueFilters) -> Iterator[tuple[str, Floats, Bools]]:
     """For each value filter that is on: its name, the numbers that it tests, and which of them pass."""
+    # The one filter that is on by default comes first, so that an empty table blames what the user added.
     tested = {
+        "min_distance": filtered_distance(candidates, filters),
         "min_expression": candidates.expression,
         "max_expression": candidates.expression,
         "min_median": candidates.median,
         "max_median": candidates.median,
-        "min_distance": filtered_distance(candidates, filters),
     }
     for name, numbers in tested.items():
         bound = getattr(filters, name)

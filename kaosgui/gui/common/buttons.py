@@ -37,5 +37,7 @@ class OfferButton(QPushButton):
         self.setVisible(offer is not None)
 
     def _accept(self) -> None:
+        # Once hidden it would hand the focus on, and the next Space would press some other button.
+        self.clearFocus()
         if self._offer:
             self._offer[1]()

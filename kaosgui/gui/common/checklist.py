@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -108,6 +108,7 @@ class Dropdown(QPushButton):
     def __init__(self, *widgets: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "dropdown")
+        self._text = ""
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.popup.setFrameShape(QFrame.Shape.StyledPanel)
         layout = QVBoxLayout(self.popup)
@@ -116,8 +117,17 @@ class Dropdown(QPushButton):
         self.clicked.connect(self._open)
 
     def show_text(self, text: str) -> None:
-        room = max(self.width(), 9 * self.fontMetrics().height()) - 20
+        self._text, room = text, self.width() - 28
         self.setText(plain_caption(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)))
+
+    def sizeHint(self) -> QSize:
+        return QSize(9 * self.fontMetrics().height(), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_text(self._text)
 
     def _open(self) -> None:
         self.opening.emit()

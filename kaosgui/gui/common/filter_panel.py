@@ -20,6 +20,8 @@ from kaosgui.gui.common.labels import styled_label
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.criteria import declared
 
+_NO_HELP = "Point at a filter to see what it does."
+
 
 class FilterPanel(QFrame):
     def __init__(
@@ -49,14 +51,14 @@ class FilterPanel(QFrame):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(rows)
-        self.help = styled_label("hint", "Point at a filter to see what it does.", wrap=True)
+        self.help = styled_label("hint", _NO_HELP, wrap=True)
         self.help.setFixedHeight(2 * self.fontMetrics().height() + 2)
-        reset = QPushButton("Reset all")
-        reset.clicked.connect(self.reset)
+        self._reset = QPushButton("Reset all")
+        self._reset.clicked.connect(self._reset_or_undo)
         foot = QVBoxLayout()
         foot.setContentsMargins(12, 2, 12, 8)
         foot.addWidget(self.help)
-        foot.addWidget(reset)
+        foot.addWidget(self._reset)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 1, 0)
         layout.setSpacing(0)
@@ -73,6 +75,7 @@ class FilterPanel(QFrame):
                     widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def refresh(self) -> None:
+        self._reset.setText("Undo the reset" if self._state.before_reset else "Reset all")
         for control in self.controls.values():
             control.refresh()
 
@@ -83,8 +86,14 @@ class FilterPanel(QFrame):
         for heading, names in self._headings:
             heading.setVisible(any(name not in hidden for name in names))
 
-    def reset(self) -> None:
-        self._state.set_criteria(self._state.criteria.reset(*self.controls))
+    def _reset_or_undo(self) -> None:
+        if self._state.before_reset:
+            self._state.set_criteria(self._state.before_reset)
+        else:
+            self._state.reset(*self.controls)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.help.setText(_NO_HELP)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()

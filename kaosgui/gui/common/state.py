@@ -1,12 +1,13 @@
 """What is open in the window: one database, one dataset and one set of criteria."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.jobs import Job
@@ -15,10 +16,11 @@ from kaosgui.store import Database, PasswordNeeded, Summary
 from kaosgui.workflows.cohort import Cohort
 from kaosgui.workflows.criteria import DATASET_DEFAULTS, Criteria, declared
 from kaosgui.workflows.criteria_file import Saved, reload
-from kaosgui.workflows.fitting import fit
+from kaosgui.workflows.fitting import fit, tied_to_dataset
 from kaosgui.workflows.session import Session
 
 Opened = tuple[Database, list[Summary], Session | None, Criteria, list[str]]
+Visit = tuple[Dataset, Criteria]  # A dataset as it was when last open, with the criteria then.
 
 
 class State(QObject):
@@ -35,6 +37,8 @@ class State(QObject):
         self.datasets: list[Summary] = []
         self.session: Session | None = None
         self.criteria = Criteria()
+        self._visits: dict[str, Visit] = {}
+        self.before_reset: Criteria | None = None  # What a reset replaced, until the next change.
         self._window = window
         self._opening = Job(window, "Opening")
         self._opening.cancelled.connect(self.failed_to_open)
@@ -49,7 +53,10 @@ class State(QObject):
         stale = [name for name, criterion in declared().items() if criterion.extra.get("of") in moved]
         self.set_criteria(self.criteria.reset(*stale).changed(**settings))
 
-    def set_criteria(self, criteria: Criteria) -> None:
+    def reset(self, *names: str) -> None:
+        self.set_criteria(self.criteria.reset(*names), before_reset=self.criteria)
+
+    def set_criteria(self, criteria: Criteria, before_reset: Criteria | None = None) -> None:
         if self.session and criteria.cohort != self.criteria.cohort:
             present = set(self.session.cohort(criteria).groups.names)
             for name, criterion in declared().items():
@@ -60,7 +67,7 @@ class State(QObject):
                     elif value not in present:
                         criteria = criteria.reset(name)
         if criteria != self.criteria:
-            self.criteria = criteria
+            self.criteria, self.before_reset = criteria, before_reset
             self.changed.emit()
 
     def open_database(
@@ -77,9 +84,8 @@ class State(QObject):
             database = Database(location, password)
             if prepare:
                 prepare(database, progress)
-            return _load(
-                database, saved.dataset.name if saved and saved.dataset else "", criteria, saved, None
-            )
+            name = saved.dataset.name if saved and saved.dataset else ""
+            return _load(database, name, criteria, saved, None, {})
 
         def failed(error: KaosError) -> None:
             if not isinstance(error, PasswordNeeded):
@@ -94,16 +100,21 @@ class State(QObject):
     def open_dataset(self, name: str | None = None, saved: Saved | None = None) -> None:
         """Read the database anew, and open this dataset, or the same one again. Call it after any edit."""
         database, session, criteria = self.database, self.session, self.criteria
+        if session:
+            self._visits[session.dataset.name] = session.dataset, criteria
+        visits = dict(self._visits)
         if database is not None:
             wanted = name or (session.dataset.name if session else "")
             self._opening.start(
-                lambda _: _load(database, wanted, criteria, saved, session), self._take, self._failed
+                lambda _: _load(database, wanted, criteria, saved, session, visits), self._take, self._failed
             )
 
     def _take(self, opened: Opened) -> None:
         if self.database is not None and self.database is not opened[0]:
             self.database.close()
+            self._visits.clear()
         self.database, self.datasets, self.session, self.criteria, notes = opened
+        self.before_reset = None
         self.opened.emit()
         self.changed.emit()
         self.noticed.emit(notes)
@@ -114,24 +125,26 @@ class State(QObject):
 
 
 def _load(
-    database: Database, name: str, criteria: Criteria, saved: Saved | None, last: Session | None
+    database: Database,
+    name: str,
+    criteria: Criteria,
+    saved: Saved | None,
+    last: Session | None,
+    visits: Mapping[str, Visit],
 ) -> Opened:
     datasets = database.datasets()
     if not datasets:
         return database, datasets, None, criteria, []
     dataset = database.load(name if name in (summary.name for summary in datasets) else datasets[0].name)
-    if last and last.dataset.name != dataset.name:
-        last = None
-    session = last if last and last.dataset.revision == dataset.revision else Session(dataset)
+    unchanged = last and (last.dataset.name, last.dataset.revision) == (dataset.name, dataset.revision)
+    session = last if last and unchanged else Session(dataset)
     if saved:
         criteria, notes = reload(saved, dataset)
     else:
+        before, own = visits.get(dataset.name, (dataset, Criteria()))
+        criteria = criteria.changed(**{tied: own.get(tied) for tied in tied_to_dataset()})
         # An override of a default that has since changed could take the logarithm twice.
-        outdated = [
-            default
-            for default in DATASET_DEFAULTS
-            if last is None or getattr(last.dataset, default) != getattr(dataset, default)
-        ]
+        outdated = [each for each in DATASET_DEFAULTS if getattr(before, each) != getattr(dataset, each)]
         criteria, notes = fit(criteria.reset(*outdated), dataset)
     session.cohort(criteria)
     return database, datasets, session, criteria, notes

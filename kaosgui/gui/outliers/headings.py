@@ -22,14 +22,16 @@ def headings(found: Search) -> dict[str, Heading]:
         "whisker_distance": Heading("Distance", "How far past the whisker the value lies."),
         "quartile_distance": Heading(f"From {quartile.upper()}", "How far past the quartile the value lies."),
         "gene_outliers": Heading(
-            "Outliers", "The gene's outliers that pass the value filters, in all tissues."
+            "Gene's outliers", "The gene's outliers that pass the value filters, in all tissues."
         ),
-        "other_tissue_outliers": Heading("Elsewhere", "Those of them that are in other tissues."),
+        "other_tissue_outliers": Heading("In other tissues", "Those of them that are in other tissues."),
         "group_size": Heading("n", "The gene's values in this tissue."),
         "small_group": Heading(
-            "Small", f"Under {SMALL_GROUP} values: noise alone gives many outliers.", captions={"no": ""}
+            "Small tissue",
+            f"Under {SMALL_GROUP} values: noise alone gives many outliers.",
+            captions={"no": ""},
         ),
-        "unfiltered_outliers": Heading("Unfiltered", "The gene's outliers before the value filters."),
+        "unfiltered_outliers": Heading("Before filters", "The gene's outliers before the value filters."),
         "samples_measured": Heading("Measured", "The samples in which the gene has a value."),
         "median_distance": Heading("From median", "How far from the median the value lies."),
         quartile: Heading(quartile.upper(), "Tukey's hinge."),

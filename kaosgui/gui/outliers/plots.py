@@ -20,10 +20,12 @@ from kaosgui.errors import KaosError
 from kaosgui.figures.kaos.gene import Left, gene_figure
 from kaosgui.figures.spec import Figure, Pick, empty
 from kaosgui.gui.common.buttons import tool_button
+from kaosgui.gui.common.combos import ElidedCombo
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import ElidedLabel, named
 from kaosgui.gui.common.layouts import flush_column
+from kaosgui.gui.common.settings import settings
 from kaosgui.gui.plots.view import FigureView
 from kaosgui.progress import Progress
 from kaosgui.workflows.outlier_figures import headline, past_whisker, ranking_figure
@@ -58,8 +60,10 @@ class GenePlots(QWidget):
         self.headline = ElidedLabel("headline")
         self.kind = named(QComboBox(), "Plot")
         fill(self.kind, _PLOTS, "bars")
+        self.kind.setCurrentText(str(settings().value("layout/plot")))
+        self.kind.textActivated.connect(lambda text: settings().setValue("layout/plot", text))
         self.kind.activated.connect(self._draw)
-        self.tissue = named(QComboBox(maxVisibleItems=20), "Tissue plotted")
+        self.tissue = named(ElidedCombo(maxVisibleItems=20), "Tissue plotted")
         self.tissue.setFixedWidth(9 * self.fontMetrics().height())
         self.tissue.activated.connect(self._show_group)
         self.all = named(QPushButton("All"), "All tissues", "All tissues side by side")

@@ -155,19 +155,16 @@ class OutliersWorkspace(Workspace[Search]):
         if result.named_outside_gene_set:
             message = f"{result.criteria.view.gene} is not in the gene set."
             return message, ("Search all genes", partial(self.state.change, gene_set="all"))
-        name = result.emptied_by
+        name, gene = result.emptied_by, result.criteria.view.gene.strip()
+        kind = "high" if result.criteria.detection.direction == "up" else "low"
+        if name is None and gene:
+            return f"{gene} has no {kind} outlier in any tissue.", ("Why not?", self.why_not)
         if name is None:
-            return " ".join(["No value is an outlier in these samples.", *result.notes]), None
+            return " ".join([f"No value is a {kind} outlier in these samples.", *result.notes]), None
         criterion = declared()[name]
-        lifted = None if criterion.optional else criterion.default
-        title = criterion.title.lower()
-        message = f"Nothing is left: the {title} filter hides the last {counted(result.hidden[name], 'row')}."
-        if name == "gene":
-            message = f"{result.criteria.view.gene} has no outlier that passes the value filters."
-        return message, (
-            f"Lift the {title} filter",
-            partial(self.state.change, **{name: lifted}),
-        )
+        lift = partial(self.state.change, **{name: None if criterion.optional else criterion.default})
+        left = f"the {kind} outliers of {gene}" if gene else "the outliers that were left"
+        return f"“{criterion.title}” hides {left}.", (f"Lift “{criterion.title}”", lift)
 
     def _offer_to_leave_out_normals(self, result: Search) -> None:
         normals = result.cohort.normals_among_tumours

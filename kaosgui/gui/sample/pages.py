@@ -25,20 +25,20 @@ PAGES = {
             "median": Heading("Median", "The gene's median in this tissue."),
             "whisker_distance": Heading("Distance", "How far past the tissue's whisker the value lies."),
             "gene_outliers": Heading(
-                "Outliers", "The gene's outliers in this direction, in all tissues.", ",.0f"
+                "Gene's outliers", "The gene's outliers in this direction, in all tissues.", ",.0f"
             ),
             "cohort_median": Heading("Cohort median", "The gene's median in all samples together."),
             "cohort_whisker_distance": Heading("Cohort distance", "How far past their whisker it lies."),
             "cohort_gene_outliers": Heading("Cohort outliers", "The gene's outliers among them.", ",.0f"),
         },
-        own_criteria=("subject", "against"),
+        own_criteria=("subject", "against", "gene_set", "exact_symbols"),
     ),
     QUALITY: Page(
         sample_quality,
         {
             "sample": Heading("Sample", "Double-click a sample to list its outliers."),
             "tissue": Heading("Tissue"),
-            "outliers": Heading("Outliers", "Those within its tissue that pass the filters."),
+            "outliers": Heading("Outliers", "Those within its tissue that pass the filters, in all genes."),
             "up": Heading("Up"),
             "down": Heading("Down"),
             "too_many": Heading("Far too many", f"It has {RULE}."),
@@ -58,6 +58,6 @@ PAGES = {
             "whisker_distance": Heading("Distance", "How far past that whisker the value lies."),
             "group_size": Heading("n", "The gene's values in the samples compared with."),
         },
-        own_criteria=("reference_tissue",),
+        own_criteria=("reference_tissue", "gene_set", "exact_symbols"),
     ),
 }

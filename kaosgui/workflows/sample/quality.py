@@ -10,7 +10,6 @@ from kaosgui.progress import Progress, silent
 from kaosgui.table import Coded, Table
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
-from kaosgui.workflows.outliers import gene_set_features
 from kaosgui.workflows.sample.stages import YES, outlier_counts
 from kaosgui.workflows.session import Session
 
@@ -32,10 +31,7 @@ def sample_quality(session: Session, criteria: Criteria, progress: Progress = si
             "group_size": cohort.groups.sizes[groups],
         }
     )
-    notes = [
-        f"A sample has far too many outliers if it has {RULE}.",
-        *gene_set_features(session, criteria)[1],
-    ]
+    notes = [f"A sample has far too many outliers if it has {RULE}."]
     if unjudged := int(np.count_nonzero(cohort.included)) - len(samples):
         notes.append(f"Not listed, with no label or in too small a tissue: {counted(unjudged, 'sample')}.")
 

@@ -60,9 +60,10 @@ def calls_both_ways(session: Session, criteria: Criteria, progress: Progress) ->
 
 
 def outlier_counts(session: Session, criteria: Criteria, progress: Progress) -> Burden:
-    up, down = calls_both_ways(session, criteria, progress)
+    """Among all genes: a sample is no sounder for the gene set that is being searched."""
+    up, down = calls_both_ways(session, criteria.reset("gene_set"), progress)
     judged = _judged(session.cohort(criteria), criteria)
-    key = scans_key(criteria), criteria.genes, criteria.values
+    key = scans_key(criteria), criteria.values
     return session.stage("burden", key, lambda: burden(up.sample, down.sample, judged))
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from kaosgui.store import Database
+from kaosgui.workflows.criteria import Criteria
 from tests.gui.driving import choose, settle
 from tests.support import make_dataset
 
@@ -24,3 +25,23 @@ def test_a_chosen_transform_gives_way_when_the_datasets_own_changes(start_window
     state.open_dataset()
     settle(qtbot)
     assert state.cohort.dataset.transform == "none"
+
+
+def test_what_belongs_to_a_dataset_stays_with_it(start_window, qtbot, tmp_path):
+    values = np.random.default_rng(0).normal(size=(5, 12))
+    with Database(tmp_path / "own.db") as database:
+        for name, tissues in (("array", ["lung", "skin"]), ("reads", ["lung", "bone"])):
+            database.add(replace(make_dataset(values, tissue=tissues * 6), name=name))
+    window = start_window(tmp_path / "own.db")
+    window.state.change(tissue=["skin"], max_median=4, min_distance=2)
+    on_the_array = window.state.criteria
+
+    choose(window.header.dataset, "reads")
+    settle(qtbot)
+    assert window.state.criteria == Criteria().changed(min_distance=2)
+    assert not window.notice.isVisible()
+
+    window.state.change(direction="down", min_expression=3)
+    choose(window.header.dataset, "array")
+    settle(qtbot)
+    assert window.state.criteria == on_the_array.changed(direction="down")

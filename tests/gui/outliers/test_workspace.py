@@ -73,6 +73,9 @@ def test_filters_apply_as_they_move_and_reset(window, qtbot):
     click(named(window, "Reset all"))
     settle(qtbot)
     assert hits(window) == everything
+    click(named(window, "Undo the reset"))
+    settle(qtbot)
+    assert hits(window) == [("ALK", "S0"), ("ALK", "S4")]
 
 
 def test_an_alias_finds_its_gene_and_a_gene_without_outliers_is_plotted(window, qtbot):
@@ -81,7 +84,8 @@ def test_an_alias_finds_its_gene_and_a_gene_without_outliers_is_plotted(window, 
     assert hits(window) == [("NTRK1", "S5")]
     type_into(named(window, "Gene", QLineEdit), "RB1")
     settle(qtbot)
-    assert "RB1 has no outlier" in window.workspace.results.empty.message.text()
+    assert "RB1 has no high outlier" in window.workspace.results.empty.message.text()
+    assert named(window.workspace.results, "Why not?")
     assert window.workspace.plots.view.figure.title.startswith("RB1 in")
     choose(named(window, "Direction", QComboBox), "Down (lost)")
     settle(qtbot)
@@ -91,9 +95,25 @@ def test_an_alias_finds_its_gene_and_a_gene_without_outliers_is_plotted(window, 
 def test_an_empty_table_offers_to_lift_the_filter_that_emptied_it(window, qtbot):
     type_into(named(window, "Min distance", QDoubleSpinBox), "50")
     settle(qtbot)
-    click(named(window, "Lift the min distance filter"))
+    click(named(window, "Lift “Min distance”"))
     settle(qtbot)
     assert len(hits(window)) == 4
+
+
+def test_a_named_gene_blames_the_filter_that_hides_its_own_outliers(window, qtbot):
+    window.state.change(min_expression=7.5, max_median=9)
+    type_into(named(window, "Gene", QLineEdit), "ACTB")
+    settle(qtbot)
+    click(named(window, "Lift “Min expression”"))
+    settle(qtbot)
+    assert hits(window) == [("ACTB", "S7")]
+
+
+def test_the_kind_of_plot_returns_at_the_next_start(window, start_window, db, qtbot):
+    choose(named(window, "Plot", QComboBox), "Histogram")
+    settle(qtbot)
+    window.close()
+    assert named(start_window(db), "Plot", QComboBox).currentText() == "Histogram"
 
 
 def test_a_pasted_list_reports_its_misses(window, qtbot):

@@ -108,3 +108,8 @@ def test_quality_marks_a_degraded_sample_and_no_other():
 def test_a_flag_of_another_view_is_refused():
     assert "--tissue needs --new" in kaos("sample", "x", "--tissue", "lung", status=2).stderr
     assert "--quality takes no --sample" in kaos("sample", "x", "--quality", "--sample", "a", status=2).stderr
+
+
+def test_quality_is_judged_on_all_genes_whatever_the_gene_set():
+    session = Session(noisy(0))
+    assert sample_quality(session, gene_set=["G1", "G2"]).equals(sample_quality(session))

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox
 
+from kaosgui.gui.common.combos import ElidedCombo
 from kaosgui.gui.common.controls.base import Control, fill
 from kaosgui.gui.common.controls.offers import offers, unset_caption
 from kaosgui.gui.common.labels import named
@@ -25,7 +26,7 @@ class ChoiceControl(Control):
     """Captions come from the declaration's `extra["captions"]`, or else from the values."""
 
     def build(self) -> None:
-        self.combo = QComboBox()
+        self.combo = ElidedCombo()
         self.combo.activated.connect(self._picked)
         self.place(self.combo)
 
