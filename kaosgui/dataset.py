@@ -1,8 +1,9 @@
 """What every layer speaks: features, samples, and values read in blocks of whole genes."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -18,6 +19,7 @@ MAX_FEATURES = 1_000_000
 MAX_SAMPLES = 100_000
 MAX_VALUES = 2_000_000_000
 BLOCK_BYTES = 1 << 20
+IMPORTED_ID = "imported id"  # The annotation column in which renamed samples keep their ids.
 
 
 def features_per_block(samples: int) -> int:
@@ -88,9 +90,49 @@ class Samples:
     def column(self, name: str) -> Texts:
         return self.annotation[find(name, self.annotation, "annotation column")]
 
+    @cached_property
+    def ids(self) -> Texts:
+        """The names that they had in their file."""
+        kept = self.annotation.get(IMPORTED_ID)
+        return self.names if kept is None else kept_apart(np.where(kept != "", kept, self.names))
+
+    @cached_property
+    def naming_columns(self) -> dict[str, Texts]:
+        """Those that tell nearly all labelled samples apart, as a name does and a tissue does not."""
+        return {name: labels for name, labels in self.annotation.items() if _are_names(labels)}
+
+    def named_by(self, column: str) -> "Samples":
+        """With a column's labels as names, or for "" with their ids again."""
+        annotation = {name: labels for name, labels in self.annotation.items() if name != IMPORTED_ID}
+        if column in ("", IMPORTED_ID):
+            return Samples(self.ids, annotation)
+        wanted = np.where(self.column(column) != "", self.column(column), self.ids)
+        times = Counter(wanted.tolist())
+        names = kept_apart(
+            name if times[name] == 1 or name == own else f"{name} ({own})"
+            for name, own in zip(wanted, self.ids, strict=True)
+        )
+        return Samples(names, annotation | {IMPORTED_ID: self.ids})
+
     def position(self, name: str) -> int:
-        known = self._positions
-        return known[name if name in known else find(name, known, "sample")]
+        """The one sample that a user means, by its name or by a label that names it, however spelt."""
+        if name in self._positions:
+            return self._positions[name]
+        asked = name.strip()
+        for key, spelling in (
+            (asked, str),
+            (asked.casefold(), str.casefold),
+            (bare(asked), bare),
+            (bare(asked), _cell_line),
+        ):
+            found = self._spelt(spelling).get(key, set())
+            if len(found) == 1:
+                return min(found)
+            if found:
+                raise KaosError(
+                    f"'{name}' fits several samples. Did you mean {some(self.names[sorted(found)])}?"
+                )
+        raise _unknown(name, list(self._positions), "sample")
 
     def positions(self, names: Iterable[str]) -> Ints:
         return np.fromiter(map(self.position, names), np.intp)
@@ -98,6 +140,37 @@ class Samples:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.names.tolist())}
+
+    @cached_property
+    def _spellings(self) -> dict[Callable[[str], str], dict[str, set[int]]]:
+        return {}
+
+    def _spelt(self, spelling: Callable[[str], str]) -> dict[str, set[int]]:
+        if spelling not in self._spellings:
+            places: dict[str, set[int]] = {}
+            for labels in (self.names, *self.naming_columns.values()):
+                for at, key in enumerate(map(spelling, labels.tolist())):
+                    if key:
+                        places.setdefault(key, set()).add(at)
+            self._spellings[spelling] = places
+        return self._spellings[spelling]
+
+
+def bare(name: str) -> str:
+    """A sample's name without case or punctuation. A plus stays: CD4+ is not CD4-."""
+    return re.sub(r"[^\w+]|_", "", name).casefold()
+
+
+def _cell_line(name: str) -> str:
+    """Without the tissue that CCLE adds: KM12_LARGE_INTESTINE."""
+    return bare(re.sub(r"_[A-Z_]{3,}$", "", name))
+
+
+def _are_names(labels: Texts) -> bool:
+    filled = labels[labels != ""].tolist()
+    # Ages and purities can all differ too, but a number that is an id has more digits.
+    names = {label for label in filled if not re.fullmatch(r"[-+]?(\d{1,4}|\d*[.,]\d+([eE].+)?)", label)}
+    return len(names) > 0.8 * len(filled)
 
 
 def find(wanted: str, names: Iterable[str], what: str) -> str:
@@ -108,11 +181,15 @@ def find(wanted: str, names: Iterable[str], what: str) -> str:
     alike = [name for name in known if name.casefold() == wanted.strip().casefold()]
     if len(alike) == 1:
         return alike[0]
+    raise _unknown(wanted, known, what, alike)
+
+
+def _unknown(wanted: str, known: list[str], what: str, alike: list[str] | None = None) -> KaosError:
     from difflib import get_close_matches
 
     near = alike or get_close_matches(wanted, known)
     hint = f"Did you mean {some(near)}?" if near else f"The choices are: {some(known, 12) or 'none'}."
-    raise KaosError(f"There is no {what} '{wanted}'. {hint}")
+    return KaosError(f"There is no {what} '{wanted}'. {hint}")
 
 
 class Block(NamedTuple):
@@ -169,6 +246,12 @@ class Dataset:
     @property
     def unit(self) -> str:
         return transforms.unit(self.transform, self.scale)
+
+    def with_samples_named_by(self, column: str) -> "Dataset":
+        samples = self.samples.named_by(column)
+        excluded = tuple(samples.names[self.samples.positions(self.excluded)])
+        group_by = self.group_by if self.group_by in samples.annotation else ""
+        return replace(self, samples=samples, excluded=excluded, group_by=group_by)
 
     def transformed(self, values: Floats) -> Floats:
         return transforms.apply(self.transform, values, self.scale)

@@ -32,6 +32,9 @@ def edit_command(parser: ArgumentParser) -> Runner:
     add("--samples", type=Path, metavar="FILE", help="add the columns of this samples file")
     add("--annotation-key", metavar="COLUMN", help="that file's column of sample names")
     add("--overwrite", action="store_true", help="let that file change labels that are already stored")
+    add("--name-samples-by", metavar="COLUMN", help="use its labels as names; '' for the imported ids")
+    add("--features", type=Path, metavar="FILE", help="take gene symbols from this features file")
+    add("--symbol-column", metavar="COLUMN", help="that file's column of symbols")
     for flag, names, purpose in (
         ("--relabel", ("COLUMN", "OLD", "NEW"), "rename a label; labels with one name merge"),
         ("--label", ("COLUMN", "SAMPLE", "LABEL"), "give one sample another label"),
@@ -51,6 +54,9 @@ def edit_command(parser: ArgumentParser) -> Runner:
             samples=options.samples,
             annotation_key=options.annotation_key,
             overwrite=options.overwrite,
+            name_samples_by=options.name_samples_by,
+            features=options.features,
+            symbol_column=options.symbol_column,
             relabel=_by_column(options.relabel),
             label=_by_column(options.label),
             remove_columns=options.remove_column,
@@ -91,7 +97,7 @@ def copy_command(parser: ArgumentParser) -> Runner:
         with opened(options.db) as source:
             dataset = source.load(options.name)
             with opened(options.to, create=True) as target, progress_line("Copying") as progress:
-                copy = editing.copy(dataset, target, options.new_name, options.replace, progress)
+                copy = editing.copy(source, dataset, target, options.new_name, options.replace, progress)
         report([f"Copied as '{copy.name}' to {target.location}."])
 
     return run

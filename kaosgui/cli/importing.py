@@ -1,5 +1,6 @@
 """`kaos import`."""
 
+import shlex
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 from kaosgui.cli.common import Runner, progress_line, report
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
+from kaosgui.formats.labels import better_names
 from kaosgui.formats.options import OPTIONS, ImportOptions, OpenQuestion, Option, flag
 from kaosgui.workflows.data.importing import import_dataset
 from kaosgui.workflows.datasets import opened
@@ -40,6 +42,9 @@ def import_command(parser: ArgumentParser) -> Runner:
 
 def report_stored(dataset: Dataset) -> None:
     report([dataset.report, f"Stored as '{dataset.name}'."])
+    if column := better_names(dataset.samples):
+        command = shlex.join(["kaos", "edit", dataset.name, "--name-samples-by", column])
+        report([f"To show names in place of ids such as {dataset.samples.names[0]}: {command}"])
 
 
 def add_import_options(parser: _ActionsContainer, options: Sequence[Option] = OPTIONS) -> None:

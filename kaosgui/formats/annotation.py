@@ -1,12 +1,11 @@
 """Join a samples file to the samples, by the column that holds their names."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from kaosgui.arrays import Ints, Texts, texts
-from kaosgui.dataset import MAX_FEATURES, Samples, kept_apart
+from kaosgui.dataset import MAX_FEATURES, kept_apart
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.formats import gct, geo
 from kaosgui.formats.columns import head_of
@@ -14,25 +13,13 @@ from kaosgui.formats.contents import Columns
 from kaosgui.formats.labels import tidied
 from kaosgui.formats.matching import Matcher
 from kaosgui.formats.names import SAMPLE, is_named
-from kaosgui.formats.options import Decisions, ImportOptions
+from kaosgui.formats.options import Decisions
 from kaosgui.formats.sources import sources_in
 from kaosgui.formats.tables import open_tables
 
 
-class Attached(NamedTuple):
-    samples: Samples
-    matched: int
-    notes: tuple[str, ...]
-
-
-def attach_annotation(samples: Samples, path: Path, key: str | None = None) -> Attached:
-    """The samples with the file's columns. One that they have changes only where the file has a label."""
-    decisions = Decisions(ImportOptions(annotation_key=key))
-    annotation = merged(dict(samples.annotation), read_annotation(path, samples.names, decisions), decisions)
-    return Attached(Samples(samples.names, annotation), decisions.matched or 0, tuple(decisions.notes))
-
-
 def merged(old: Columns, new: Columns, decisions: Decisions) -> Columns:
+    """A column that both have changes only where the new one has a label."""
     spelt = {name.casefold(): name for name in old}
     columns = dict(old)
     for name, labels in new.items():
@@ -45,12 +32,16 @@ def merged(old: Columns, new: Columns, decisions: Decisions) -> Columns:
     return {name: tidied(name, labels, decisions) for name, labels in columns.items()}
 
 
-def share_described(path: Path, axes: list[Texts]) -> list[float]:
-    """The share of each list of names that the file describes."""
+def share_described(path: Path, axes: list[Texts], key: str | None = None) -> list[float]:
+    """The share of each list of names that the file describes, in any column or in `key`."""
     if gct.is_cls(sources_in(path)[0]):
         return [0 for _ in axes]
     shares = []
     tables = _readings(path, np.concatenate(axes))
+    if key:
+        tables = [
+            {name: table[name] for name in table if name.casefold() == key.casefold()} for table in tables
+        ]
     for names in axes:
         matcher = Matcher(names)
         counts = [match.found for table in tables for match in matcher.best(table).values()]

@@ -24,15 +24,22 @@ def assemble(contents: Contents, source_name: str, decisions: Decisions, progres
         decisions.note(f"Grouped by '{group_by}': {counted(groups, 'group')}.")
     else:
         decisions.note("The samples form one group.")
+    if column := decisions.choose("name_samples_by", ["", *samples.annotation], ""):
+        samples = samples.named_by(column)
+        decisions.note(labels.naming_note(samples, column))
 
     tally = scale.measure(contents.values, len(features), progress)
     if contents.is_whole and not tally.measured.any():
         raise KaosError(f"{source_name} holds no values: every cell is missing.")
     guess, reason = scale.guess_transform(tally, contents.values, int(len(features) / contents.features_read))
     transform = cast(Transform, decisions.choose("transform", TRANSFORMS, guess))
-    decisions.note(
-        f"Transform: {transform}, " + (f"as {reason}." if transform == guess else f"although {reason}.")
-    )
+    decisions.transform_doubt = scale.doubt(transform, guess)
+    if decisions.transform_doubt:
+        decisions.note(f"Transform: {transform}. {decisions.transform_doubt}")
+    else:
+        decisions.note(f"Transform: {transform}, {'as' if transform == guess else 'although'} {reason}.")
+    if smoothing := scale.smoothing_note(transform, tally.scale):
+        decisions.note(smoothing)
     excluded: tuple[str, ...] = ()
     if contents.is_whole:
         _report_gaps(tally, samples.names, decisions)

@@ -182,9 +182,7 @@ def _report(named: Texts, symbols: list[str], decisions: Decisions) -> None:
     if any(symbols) and not all(symbols) and _known(named[[not symbol for symbol in symbols]]) < 0.5:
         decisions.note(f"No symbol for {counted(symbols.count(''), 'feature')}: the id stands in.")
     elif not any(symbols) and _known(named) < 0.1:
-        decisions.note(
-            "The ids are not human gene symbols, so gene sets need a features file that gives them."
-        )
+        decisions.note("The ids are not human gene symbols. To find genes by name, add a features file.")
     if repeated := [gene for gene, times in Counter(named.tolist()).items() if times > 1]:
         decisions.note(
             f"{counted(len(repeated), 'gene')} on several rows, each kept as a feature: {some(repeated)}."

@@ -1,4 +1,4 @@
-"""Sample labels: their spelling, tissues from CCLE's names, and the column to group by."""
+"""Sample labels: their spelling, tissues from CCLE's names, and the columns to group and name by."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from kaosgui.arrays import Texts, texts
-from kaosgui.errors import some
+from kaosgui.dataset import Samples
+from kaosgui.errors import counted, some
 from kaosgui.formats.names import NO_LABEL, SAMPLE, is_named
 from kaosgui.formats.options import Decisions
 
@@ -30,6 +31,16 @@ _CLASSES = [
     re.compile(pattern)
     for pattern in (r"class|group", r"(sample|cell)?type|condition|disease(state)?|histology", r"subtype")
 ]
+_NAMES = [
+    re.compile(pattern)
+    for pattern in (
+        r"(cellline|model)(display)?name|cellline",
+        r"strippedcelllinename|(sample|display)?name",
+        r"(sample)?title|cclename",
+    )
+]
+# ACH-000969, GSM363451, SRR1039521, or a bare COSMIC id.
+_ACCESSION = re.compile(r"[A-Za-z]*[-._]?\d{4,}")
 _NOT_GROUPS = re.compile(r"sex|gender|age|batch|replicate|stage|grade|title")
 
 
@@ -75,3 +86,28 @@ def guess_group(annotation: Mapping[str, Texts]) -> str:
     named = (name for kind in _CLASSES for name in fit if is_named(kind, name))
     unnamed = [name for name in fit if not is_named(_NOT_GROUPS, name) and not is_named(SAMPLE, name)]
     return next(named, unnamed[0] if len(unnamed) == 1 else "")
+
+
+def better_names(samples: Samples) -> str:
+    """A column of names that people know, where the samples go by accession numbers. Else ""."""
+    if sum(_ACCESSION.fullmatch(name) is not None for name in samples.names) < 0.9 * len(samples):
+        return ""
+    fit = [
+        name
+        for name, labels in samples.naming_columns.items()
+        if ((labels != "") & (labels != samples.names)).mean() > 0.5
+    ]
+    return next((name for kind in _NAMES for name in fit if is_named(kind, name)), "")
+
+
+def naming_note(renamed: Samples, column: str) -> str:
+    """What `Samples.named_by` did."""
+    if column not in renamed.annotation:
+        return "The samples go by their imported ids again."
+    labels = renamed.annotation[column]
+    note = f"The samples are named by '{column}'."
+    if blank := int((labels == "").sum()):
+        note += f" Blank there, so the id stays: {counted(blank, 'sample')}."
+    if len(shared := renamed.names[(labels != "") & (labels != renamed.names)]):
+        note += f" Shared names gained the id: {some(shared, 4)}."
+    return note

@@ -55,6 +55,9 @@ class ImportOptions:
     decimal: str | None = _option("Decimal mark", "The mark in 1.5 or 1,5.", str, DECIMAL_MARKS)
     transform: Transform | None = _option("Transform", "How values reach a log scale.", str, TRANSFORMS)
     annotation_key: str | None = _option("Annotation key", "The samples file's column of sample names.")
+    name_samples_by: str | None = _option(
+        "Name samples by", "An annotation column whose labels take the place of the samples' ids."
+    )
     group_by: str | None = _option("Group by", "The annotation column that holds the tissues.")
 
 
@@ -91,6 +94,7 @@ class Decisions:
     grid: list[list[str]] = field(default_factory=list)  # The header and the first rows.
     roles: list[Role] = field(default_factory=list)
     matched: int | None = None
+    transform_doubt: str = ""
 
     @property
     def settled(self) -> ImportOptions:
@@ -102,7 +106,8 @@ class Decisions:
         given = getattr(self.given, option)
         self.choices[option] = tuple(choices)
         if given is not None:
-            guess = find(given, choices, option.replace("_", " "))
+            what = "annotation column" if option.endswith("_by") else option.replace("_", " ")
+            guess = find(given, choices, what)
         elif guess is None:
             if not self.previewing:
                 raise OpenQuestion(option, question, choices)

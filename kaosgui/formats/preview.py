@@ -3,15 +3,27 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError
 from kaosgui.formats.assembly import assemble
+from kaosgui.formats.labels import better_names
 from kaosgui.formats.options import Decisions, ImportOptions, OpenQuestion, Role
 from kaosgui.formats.reading import read_contents
+from kaosgui.formats.scale import smoothing_note
 from kaosgui.progress import Progress, silent
 
 SHOWN_COLUMNS = 40
 _PIECES = 2
+
+
+class BetterNames(NamedTuple):
+    """A column that could name the samples, with one sample as an example."""
+
+    column: str
+    id: str
+    name: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +44,9 @@ class Preview:
     has_all_samples: bool  # Whether `samples`, `matched` and `group_sizes` cover the whole file.
     matched: int | None  # None without a samples file.
     group_sizes: dict[str, int]  # Largest first, with "" for the samples without a label.
+    transform_doubt: str  # Where the values contradict the chosen transform.
+    transform_note: str
+    better_names: BetterNames | None
 
     @property
     def is_ready(self) -> bool:
@@ -48,7 +63,7 @@ class Preview:
 def preview(path: Path, options: ImportOptions | None = None, progress: Progress = silent) -> Preview:
     """Bad input gives a `problem`, not an exception, so that the choices that mend it can be shown."""
     decisions = Decisions(options or ImportOptions(), previewing=True, most_pieces=_PIECES)
-    contents, problem, groups = None, "", Counter[str]()
+    contents, dataset, problem, groups = None, None, "", Counter[str]()
     try:
         contents = read_contents(path, decisions, progress)
         dataset = assemble(contents, path.name, decisions, progress)
@@ -77,4 +92,15 @@ def preview(path: Path, options: ImportOptions | None = None, progress: Progress
         has_all_samples=contents is not None and contents.samples_read == 1,
         matched=decisions.matched,
         group_sizes=dict(groups.most_common()),
+        transform_doubt=decisions.transform_doubt,
+        transform_note=smoothing_note(dataset.transform, dataset.scale) if dataset else "",
+        better_names=_better_names(dataset) if dataset and decisions.given.name_samples_by is None else None,
     )
+
+
+def _better_names(dataset: Dataset) -> BetterNames | None:
+    if not (column := better_names(dataset.samples)):
+        return None
+    labels = dataset.samples.annotation[column]
+    at = (labels != "").argmax()
+    return BetterNames(column, dataset.samples.names[at], labels[at])

@@ -6,12 +6,13 @@ from functools import reduce
 import numpy as np
 
 from kaosgui.arrays import Floats, Ints, Texts
-from kaosgui.dataset import Block, Values
+from kaosgui.dataset import ArrayValues, Block, Dataset, Values, features_per_block
 from kaosgui.progress import Progress, in_threads, silent
 from kaosgui.transforms import Scale, Transform
 
 LOG_CEILING = 30  # Logarithms stay under this.
 GENOME_WIDE = 5_000  # With fewer features, their sum is no measure of depth.
+_JUDGED_BLOCKS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,36 @@ def guess_transform(tally: Tally, values: Values, features: int) -> tuple[Transf
             f"the values look like logarithms whose zeros lie far below the rest, at {tally.minimum:.3g}",
         )
     return "none", "the values look like logarithms already"
+
+
+def fitting_transform(dataset: Dataset) -> Transform:
+    """The guess for a stored dataset, from blocks spread over it."""
+    features, step = len(dataset.features), features_per_block(len(dataset.samples))
+    block = np.arange(features) // step
+    rows = np.flatnonzero(block % (block[-1] // _JUDGED_BLOCKS + 1) == 0)
+    values = ArrayValues(np.vstack([each.values for each in dataset.values.blocks(rows)]))
+    return guess_transform(measure(values, len(rows)), values, features)[0]
+
+
+def doubt(chosen: Transform, guess: Transform) -> str:
+    """What is wrong with a transform that the values contradict, or ""."""
+    takes_logarithm, needs_logarithm = (each in ("log2", "log2-cpm") for each in (chosen, guess))
+    if takes_logarithm and not needs_logarithm:
+        return "The values look like logarithms already. Taking the logarithm twice would hide outliers."
+    if needs_logarithm and not takes_logarithm:
+        kind = "like raw counts" if guess == "log2-cpm" else "linear"
+        return f"The values look {kind}. Without a logarithm, highly expressed genes would pass for outliers."
+    if (chosen, guess) == ("log2", "log2-cpm"):
+        return (
+            "The values look like raw counts. Without CPM, deeply sequenced samples would pass for outliers."
+        )
+    return ""
+
+
+def smoothing_note(transform: Transform, scale: Scale) -> str:
+    if transform == "log2" and scale.softening:
+        return "Some values are negative, so this is the smooth log2, which keeps their order."
+    return ""
 
 
 @np.errstate(all="ignore")

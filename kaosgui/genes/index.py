@@ -8,7 +8,9 @@ import numpy as np
 
 from kaosgui.arrays import Ints
 from kaosgui.dataset import Features
-from kaosgui.genes.catalogue import all_genes, catalogue_for, key_of, keys_of, unbracketed
+from kaosgui.genes.catalogue import all_genes, catalogue_for, key_of, keys_of, known_share, unbracketed
+
+_JUDGED = 300  # So many names tell whether a list holds symbols.
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,7 @@ class GeneMatch:
     resolved: dict[str, str]  # The dataset's name for each gene that was found under another.
     missing: tuple[str, ...]
     ambiguous: dict[str, tuple[str, ...]]  # The names to choose from. These gave no rows, nor are missing.
+    bare_id: str = ""  # One of the dataset's ids, where genes are missing because it has no symbols.
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,15 @@ class GeneIndex:
                     ambiguous[name] = choices
                 else:
                     missing.append(name)
-        return GeneMatch(np.array(sorted(rows), dtype=np.intp), resolved, tuple(missing), ambiguous)
+        genes = self._features.genes
+        lacks_symbols = not rows and missing and known_share(missing[:_JUDGED]) and self._lacks_symbols
+        bare_id = genes[len(genes) // 2] if lacks_symbols else ""
+        return GeneMatch(np.array(sorted(rows), dtype=np.intp), resolved, tuple(missing), ambiguous, bare_id)
+
+    @cached_property
+    def _lacks_symbols(self) -> bool:
+        genes = self._features.genes
+        return known_share(gene.partition("//")[0] for gene in genes[:: len(genes) // _JUDGED + 1]) < 0.02
 
     def _find(self, key: str, exact_symbols: bool) -> _Finding:
         for spelling in (key, unbracketed(key)):

@@ -84,7 +84,13 @@ class Database:
         with self._link.reading() as connection:
             return catalogue.entry(connection, name).revision
 
-    def add(self, dataset: Dataset, progress: Progress = silent, replace: bool = False) -> Dataset:
+    def add(
+        self,
+        dataset: Dataset,
+        progress: Progress = silent,
+        replace: bool = False,
+        starred: Iterable[Star] = (),
+    ) -> Dataset:
         """Store a dataset from a file or from any database. One that it replaces passes on its stars."""
         name = catalogue.checked_name(dataset.name, "dataset")
         catalogue.check_shape(dataset)
@@ -94,12 +100,12 @@ class Database:
             self._displaced(connection, name, dataset, replace)
         with staging.staged(self._link, dataset, progress) as matrix, self._writing() as connection:
             staging.check_kept(connection, matrix)
-            old, starred = self._displaced(connection, name, dataset, replace)
+            old, passed_on = self._displaced(connection, name, dataset, replace)
             if old:
                 _unlist(connection, old)
             revision = old.revision + 1 if old else catalogue.fresh_revision(connection)
             connection.execute(datasets.insert().values(matrix=matrix, revision=revision, **row))
-            for star in starred:
+            for star in stars.united([*passed_on, *starred]):
                 stars.write(connection, matrix, star)
             stored = catalogue.load(self._link, connection, matrix)
         return self._noted(stored)
@@ -132,6 +138,8 @@ class Database:
         group_by: str | None = None,
         excluded: Iterable[str] | None = None,
         annotation: Mapping[str, Texts] | None = None,
+        sample_names: Texts | None = None,
+        genes: Texts | None = None,
         report: str | None = None,
         if_revision: int | None = None,
     ) -> Dataset:
@@ -150,7 +158,10 @@ class Database:
                     "saved. Open the dataset again and repeat the edit."
                 )
             dataset = catalogue.load(self._link, connection, old.matrix)
-            samples = dataset.samples if annotation is None else Samples(dataset.samples.names, annotation)
+            samples = Samples(
+                dataset.samples.names if sample_names is None else sample_names,
+                dataset.samples.annotation if annotation is None else annotation,
+            )
             if group_by is None:
                 group_by = dataset.group_by if dataset.group_by in samples.annotation else ""
             edited = dataclasses.replace(
@@ -161,9 +172,15 @@ class Database:
                 excluded=dataset.excluded if excluded is None else tuple(excluded),
                 report=dataset.report if report is None else report,
             )
+            catalogue.check_shape(edited)
             _change(connection, old, revision=old.revision + 1, **catalogue.settings(edited))
             if annotation is not None:
-                labels.replace_annotation(connection, old.matrix, annotation, len(samples))
+                labels.replace(connection, old.matrix, "sample annotation", annotation, len(samples))
+            if sample_names is not None:
+                labels.replace(connection, old.matrix, "samples", {"name": sample_names}, len(samples))
+            if genes is not None and genes.tolist() != dataset.features.genes.tolist():
+                columns = {"id": dataset.features.ids, "gene": genes}
+                labels.replace(connection, old.matrix, "features", columns, len(dataset.features))
             stored = catalogue.load(self._link, connection, old.matrix)
         return self._noted(stored)
 

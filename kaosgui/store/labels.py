@@ -46,11 +46,11 @@ def read(connection: Connection, matrix: int, kind: Kind, length: int) -> dict[s
     return {name: texts(column) for name, column in columns.items()}
 
 
-def replace_annotation(
-    connection: Connection, matrix: int, columns: Mapping[str, Texts], length: int
+def replace(
+    connection: Connection, matrix: int, kind: Kind, columns: Mapping[str, Texts], length: int
 ) -> None:
-    connection.execute(labels.delete().where(labels.c.matrix == matrix, labels.c.kind == "sample annotation"))
-    if rows := list(pieces(matrix, "sample annotation", columns, length)):
+    connection.execute(labels.delete().where(labels.c.matrix == matrix, labels.c.kind == kind))
+    if rows := list(pieces(matrix, kind, columns, length)):
         connection.execute(labels.insert(), rows)
 
 

@@ -1,10 +1,12 @@
 """The shortlist: starred outliers with their notes."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from sqlalchemy import Connection, select
 
+from kaosgui.arrays import Texts
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.store.schema import stars
@@ -42,8 +44,8 @@ def remove(connection: Connection, matrix: int, star: Star) -> None:
 def carried_over(starred: list[Star], old: Dataset, new: Dataset) -> list[Star]:
     """The stars at their places in the dataset that replaces `old`. Refuses if one has no sure place."""
     features = old.features.places_in(new.features)
-    place = {name: at for at, name in enumerate(new.samples.names)}
-    samples = {at: place[name] for at, name in enumerate(old.samples.names) if name in place}
+    # By id, since either may have been renamed; else by name, as in a matrix that was exported.
+    samples = _places(old.samples.ids, new.samples.ids) or _places(old.samples.names, new.samples.names)
     lost = [
         f"{old.features.names[star.feature]} in {old.samples.names[star.sample]}"
         for star in starred
@@ -55,3 +57,19 @@ def carried_over(starred: list[Star], old: Dataset, new: Dataset) -> list[Star]:
             f"data: {some(lost)}. Import under another name, or remove those stars first."
         )
     return [replace(star, feature=features[star.feature], sample=samples[star.sample]) for star in starred]
+
+
+def _places(names: Texts, others: Texts) -> dict[int, int]:
+    place = {name: at for at, name in enumerate(others)}
+    return {at: place[name] for at, name in enumerate(names) if name in place}
+
+
+def united(starred: Iterable[Star]) -> list[Star]:
+    """One star for each outlier, with the notes of all that it had."""
+    found: dict[tuple[int, int, Direction], Star] = {}
+    for star in starred:
+        first = found.setdefault(key := (star.feature, star.sample, star.direction), star)
+        if star.note not in first.note:
+            note = star.note if first.note in star.note else f"{first.note}\n{star.note}"
+            found[key] = replace(first, note=note)
+    return list(found.values())

@@ -77,7 +77,12 @@ def match_notes(match: GeneMatch) -> list[str]:
         notes.append(f"Found by alias: {some(pairs, 30)}.")
     if match.ambiguous:
         notes.append(f"Left out, as aliases of several genes: {some(match.ambiguous, 30)}.")
-    if match.missing:
+    if match.bare_id:
+        notes.append(
+            f"This dataset has ids such as {match.bare_id} and no gene symbols, so {some(match.missing, 3)} "
+            "cannot be found. Add a features file in File > Datasets, or with kaos edit --features."
+        )
+    elif match.missing:
         notes.append(f"{counted(len(match.missing), 'gene')} not in this dataset: {some(match.missing, 30)}.")
     return notes
 

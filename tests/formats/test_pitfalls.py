@@ -3,13 +3,10 @@
 import numpy as np
 import pytest
 
-from kaosgui.arrays import texts
-from kaosgui.dataset import Samples
 from kaosgui.errors import KaosError
-from kaosgui.formats.annotation import attach_annotation
 from kaosgui.formats.options import OpenQuestion
 from kaosgui.genes import GeneIndex
-from tests.formats.files import CLEAN, matrix_of, read, saved, stored
+from tests.formats.files import CLEAN, matrix_of, read, stored
 
 
 def labels(dataset, column="tissue"):
@@ -304,16 +301,6 @@ def test_tissue_from_ccle_names(tmp_path):
     dataset = read(tmp_path, matrix_of(["A549_LUNG", "KM12_LARGE_INTESTINE"]))
     assert (labels(dataset), dataset.group_by) == (["lung", "large_intestine"], "tissue")
     assert not read(tmp_path, matrix_of(["WT_A", "KO_B"])).samples.annotation
-
-
-def test_attaching_later_keeps_labels_that_the_file_lacks(tmp_path):
-    samples = Samples(texts(["X5637", "KM12"]), {"tissue": texts(["kidney", "colon"])})
-    attached = attach_annotation(samples, saved(tmp_path / "more.csv", "name,Tissue,sex\n5637,bladder,M\n"))
-    assert attached.matched == 1
-    assert {name: list(column) for name, column in attached.samples.annotation.items()} == {
-        "tissue": ["bladder", "colon"],
-        "sex": ["M", ""],
-    }
 
 
 def test_an_empty_quoted_label_keeps_its_place(tmp_path):

@@ -40,7 +40,7 @@ class CopyDialog(TaskDialog):
         layout.addRow("", places)
         layout.addRow("Name", self._name)
         layout.addRow("", self._replace)
-        layout.addRow(styled_label("hint", "The copy has the values, annotation and report, but no stars."))
+        layout.addRow(styled_label("hint", "The copy has the values, annotation, report, stars and notes."))
         self.setMinimumWidth(34 * self.fontMetrics().height())
 
     def _take(self, location: str, password: str = "") -> None:
@@ -65,9 +65,9 @@ class CopyDialog(TaskDialog):
 
         def work(progress: Progress) -> Dataset:
             if location == self._database.location:
-                return editing.copy(self._dataset, self._database, name, replace, progress)
+                return editing.copy(self._database, self._dataset, self._database, name, replace, progress)
             with Database(location, self._password) as target:
-                return editing.copy(self._dataset, target, name, replace, progress)
+                return editing.copy(self._database, self._dataset, target, name, replace, progress)
 
         def done(copy: Dataset) -> None:
             self.accept()

@@ -4,20 +4,24 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QLineEdit, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
-from kaosgui.dataset import Dataset
+from kaosgui.dataset import IMPORTED_ID, Dataset, Samples, bare
 from kaosgui.errors import KaosError, counted
+from kaosgui.formats import scale
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.buttons import button
 from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import named, styled_label
 from kaosgui.gui.common.layouts import row
 from kaosgui.gui.data.annotation_dialog import AnnotationDialog
-from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, choice_box
+from kaosgui.gui.data.fields import AS_IMPORTED, TRANSFORM_CAPTIONS, TransformRemark, choice_box
 from kaosgui.gui.data.findings import NoteList
 from kaosgui.gui.data.label_table import LabelModel, label_view, selected_rows
+from kaosgui.gui.data.symbols_dialog import SymbolsDialog
+from kaosgui.transforms import Transform
 from kaosgui.workflows.data import editing
 from kaosgui.workflows.datasets import free_name
 
@@ -34,14 +38,28 @@ class DatasetEditor(QWidget):
         self._name = self._column = ""
         self._labels: list[str] = []
         self._samples: list[str] = []
+        self._fitting: Transform | None = None
+        self._judging = Job(self)
+        self._names = choice_box("Name samples by", "The ids are kept, and still find their samples.")
+        self._names.activated.connect(
+            lambda: self._edit(lambda draft: editing.named_by(draft, self._names.currentData()))
+        )
+        self._group_by = choice_box("Default grouping")
+        self._group_by.activated.connect(self._group_picked)
         self._transform = choice_box("Default transform")
         self._transform.activated.connect(
             lambda: self._edit(lambda draft: replace(draft, transform=self._transform.currentData()))
         )
-        self._group_by = choice_box("Default grouping")
-        self._group_by.activated.connect(self._group_picked)
-        self._transform.setEnabled(not read_only)
-        self._group_by.setEnabled(not read_only)
+        self._remark = TransformRemark()
+        symbols = button("Add gene symbols…", self._choose_features, "For probes, from a features file.")
+        for each in (self._names, self._group_by, self._transform, symbols):
+            each.setEnabled(not read_only)
+        defaults = QGridLayout()
+        widgets = [QLabel("Name samples by"), self._names, QLabel("  Group by"), self._group_by]
+        for at, widget in enumerate([*widgets, QLabel("Transform"), self._transform]):
+            defaults.addWidget(widget, *divmod(at, 4))
+        defaults.addWidget(symbols, 1, 3, Qt.AlignmentFlag.AlignRight)
+        defaults.addWidget(self._remark, 2, 0, 1, 4)
         self.tabs = named(QTabWidget(), "Parts of the dataset")
         self.tabs.tabBar().setAccessibleName("Parts of the dataset")
         self.tabs.addTab(self._labels_page(), "Labels")
@@ -50,7 +68,7 @@ class DatasetEditor(QWidget):
         self.tabs.addTab(self._report, "Import report")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(QLabel("Transform"), self._transform, QLabel("  Group by"), self._group_by))
+        layout.addLayout(defaults)
         layout.addWidget(self.tabs)
 
     def _labels_page(self) -> QWidget:
@@ -98,7 +116,19 @@ class DatasetEditor(QWidget):
         self.draft = dataset
         self._label_view.clearSelection()
         self._sample_view.clearSelection()
+        self._fitting = None
         self._show()
+        # A dataset whose values cannot be read must still open here, to be deleted.
+        self._judging.start(lambda _: scale.fitting_transform(dataset), self._judged, lambda error: None)
+
+    def _judged(self, fitting: Transform) -> None:
+        self._fitting = fitting
+        self._show_remark()
+
+    def _show_remark(self) -> None:
+        chosen = self.draft.transform
+        doubt = scale.doubt(chosen, self._fitting or chosen)
+        self._remark.say(doubt, scale.smoothing_note(chosen, self.draft.scale))
 
     def _edit(self, change: Callable[[Dataset], Dataset]) -> None:
         try:
@@ -115,6 +145,9 @@ class DatasetEditor(QWidget):
         if self._column not in columns:
             self._column = draft.group_by or next(iter(columns), "")
         fill(self._transform, TRANSFORM_CAPTIONS, draft.transform)
+        self._show_remark()
+        naming = {name: name for name in columns if name != IMPORTED_ID}
+        fill(self._names, {"": AS_IMPORTED, **naming}, _naming_column(draft.samples))
         fill(self._group_by, {"": "One group", **columns}, draft.group_by)
         fill(self._columns, columns, self._column)
         sizes = Counter(draft.samples.annotation.get(self._column, ()))
@@ -126,12 +159,13 @@ class DatasetEditor(QWidget):
 
     def _show_samples(self) -> None:
         samples, excluded = self.draft.samples, set(self.draft.excluded)
-        wanted = self._find.text().strip().casefold()
+        wanted = bare(self._find.text())
         labels = samples.annotation.get(self._column, [""] * len(samples))
+        other_names = samples.naming_columns.values() if wanted else ()
         found = [
             (name, label)
-            for name, label in zip(samples.names, labels, strict=True)
-            if wanted in name.casefold() or wanted in label.casefold()
+            for name, label, *others in zip(samples.names, labels, *other_names, strict=True)
+            if not wanted or any(wanted in bare(text) for text in (name, label, *others))
         ]
         self._samples = [name for name, _ in found]
         columns = {"Sample": self._samples}
@@ -186,7 +220,21 @@ class DatasetEditor(QWidget):
             dialog.annotated.connect(self._annotated)
             dialog.show()
 
+    def _choose_features(self) -> None:
+        if path := dialogs.choose_file(self, "Features file"):
+            dialog = SymbolsDialog(self, self.draft, path)
+            dialog.added.connect(lambda draft: self._edit(lambda _: draft))
+            dialog.show()
+
     def _annotated(self, annotated: Dataset) -> None:
         added = (name for name in annotated.samples.annotation if name not in self.draft.samples.annotation)
         self._column = next(added, self._column)
         self._edit(lambda _: annotated)
+
+
+def _naming_column(samples: Samples) -> str | None:
+    """The column that the names came from: "" for the ids, and None if it has since changed."""
+    if IMPORTED_ID not in samples.annotation:
+        return ""
+    likely = (name for name, labels in samples.annotation.items() if samples.names[0].startswith(labels[0]))
+    return next((name for name in likely if (samples.named_by(name).names == samples.names).all()), None)

@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QSizePo
 
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.buttons import button, tool_button
+from kaosgui.gui.common.combos import ElidedCombo
 from kaosgui.gui.common.labels import named, plain_tip, styled_label
 from kaosgui.gui.common.layouts import row
 from kaosgui.workflows.criteria import declared
 
 TRANSFORM_CAPTIONS: dict[str, str] = declared()["transform"].extra["captions"]
+AS_IMPORTED = "Their ids in the matrix"
 
 
 def form(parent: QWidget | None = None) -> QFormLayout:
@@ -31,7 +33,7 @@ def heading(text: str) -> QLabel:
 
 def choice_box(name: str, tip: str = "") -> QComboBox:
     """A long column name does not widen it."""
-    box = named(QComboBox(minimumContentsLength=12, maxVisibleItems=20), name, tip)
+    box = named(ElidedCombo(minimumContentsLength=12, maxVisibleItems=20), name, tip)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return box
@@ -69,3 +71,20 @@ class FileField(QWidget):
     def _take(self, path: Path | None) -> None:
         self.show_path(path)
         self.edited.emit()
+
+
+class TransformRemark(QLabel):
+    """Stands under a choice of transform: a warning where the values contradict it, or else a hint."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        named(self, "About the transform")
+        self.hide()
+
+    def say(self, doubt: str, hint: str) -> None:
+        self.setProperty("role", "badge" if doubt else "hint")
+        self.style().unpolish(self)
+        self.style().polish(self)
+        self.setMargin(4 if doubt else 0)
+        self.setText(doubt or hint)
+        self.setVisible(bool(doubt or hint))

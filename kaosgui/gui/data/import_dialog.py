@@ -32,12 +32,13 @@ if TYPE_CHECKING:
     from kaosgui.formats.preview import Preview
 
 _COLUMNS = ("id_column", "symbol_column", "label_columns", "measure", "sample_column", "value_column")
+_OF_SAMPLES = ("annotation_key", "name_samples_by", "group_by")
 # The choices that lose their meaning when another is made, and are guessed anew.
 _DEPENDENTS = {
-    "sheet": ("header_row", "orientation", *_COLUMNS, "decimal", "annotation_key", "group_by"),
-    "header_row": (*_COLUMNS, "annotation_key", "group_by"),
-    "orientation": (*_COLUMNS, "annotation_key", "group_by"),
-    "samples": ("annotation_key", "group_by"),
+    "sheet": ("header_row", "orientation", *_COLUMNS, "decimal", *_OF_SAMPLES),
+    "header_row": (*_COLUMNS, *_OF_SAMPLES),
+    "orientation": (*_COLUMNS, *_OF_SAMPLES),
+    "samples": _OF_SAMPLES,
     "features": ("symbol_column",),
 }
 _ENDINGS = re.compile(r"(_series_matrix)?(\.(gz|bz2|xz|zip|[ct]sv|txt|tab|gct|xlsx?|h5ad))+$", re.IGNORECASE)
@@ -179,14 +180,28 @@ class ImportDialog(TaskDialog):
             self._prompt.ask(found.questions[0])
             self._findings.show_findings("", {}, [])
         else:
-            has_no_values = found.problem and found.header and "value" not in found.roles
-            self._prompt.tell(found.problem, self._as_annotation() if has_no_values else ())
+            self._advise(found)
             one_group = {"All samples": found.samples} if found.is_ready else {}
             notes = [*_notes(found), *self._notes]
             self._findings.show_findings(_headline(found), found.group_sizes or one_group, notes)
         self._is_ready = found.is_ready
         self.status.setText("Nothing is stored until you press Import." if found.is_ready else "")
         self.refresh_action()
+
+    def _advise(self, found: "Preview") -> None:
+        if better := found.better_names:
+            self._prompt.tell(
+                f"Tables and figures will call a sample {better.id}. Its {better.column} is {better.name}.",
+                [
+                    (
+                        f"Name samples by {better.column}",
+                        lambda: self._choose("name_samples_by", better.column),
+                    )
+                ],
+            )
+        else:
+            has_no_values = found.problem and found.header and "value" not in found.roles
+            self._prompt.tell(found.problem, self._as_annotation() if has_no_values else ())
 
     def _as_annotation(self) -> list[Offer]:
         offers: list[Offer] = [
@@ -243,7 +258,8 @@ def _preview(path: Path, options: ImportOptions, progress: Progress) -> "Preview
 def _summary(found: "Preview") -> str:
     if found.questions:
         return ""
-    parts = [found.format_name[:1].upper() + found.format_name[1:]]
+    # cBioPortal, featureCounts and h5ad keep their own spelling.
+    parts = [re.sub(r"^[a-z](?=[a-z]+\b)", lambda first: first[0].upper(), found.format_name)]
     if found.features:
         parts.append(counted(found.features, "feature"))
     if found.samples:

@@ -11,14 +11,22 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 from kaosgui.formats.options import OPTIONS, ImportOptions, Option
 from kaosgui.gui.common.controls.base import fill
 from kaosgui.gui.common.labels import named
-from kaosgui.gui.data.fields import TRANSFORM_CAPTIONS, FileField, choice_box, form, heading
+from kaosgui.gui.data.fields import (
+    AS_IMPORTED,
+    TRANSFORM_CAPTIONS,
+    FileField,
+    TransformRemark,
+    choice_box,
+    form,
+    heading,
+)
 
 if TYPE_CHECKING:
     from kaosgui.formats.preview import Preview
 
 # An option that is not listed here goes under the last heading.
 _SECTIONS = {
-    "Samples": ("samples", "annotation_key", "group_by"),
+    "Samples": ("samples", "annotation_key", "name_samples_by", "group_by"),
     "Genes and values": ("features", "symbol_column", "measure", "transform"),
 }
 _OTHERS = "Layout of the table"
@@ -30,6 +38,7 @@ _CAPTIONS = {
     },
     "decimal": {".": "Point (1.5)", ",": "Comma (1,5)"},
     "transform": TRANSFORM_CAPTIONS,
+    "name_samples_by": {"": AS_IMPORTED},
     "group_by": {"": "One group"},
 }
 _MOST_CHOICES = 300  # With samples in rows, every gene is a column.
@@ -49,6 +58,7 @@ class OptionForm(QWidget):
         self._layout.addRow("Name", name)
         self._editors: dict[str, QWidget] = {}
         self._headings: dict[QWidget, list[str]] = {}
+        self._remark = TransformRemark()
         options = {option.name: option for option in OPTIONS}
         placed = {option for names in _SECTIONS.values() for option in names}
         others = [option for option in options if option not in placed]
@@ -58,12 +68,14 @@ class OptionForm(QWidget):
             for option in map(options.__getitem__, names):
                 self._editors[option.name] = self._editor(option)
                 self._layout.addRow(option.title, self._editors[option.name])
+                if option.name == "transform":
+                    self._layout.addRow(self._remark)
         self._show_rows(set())
 
     def _editor(self, option: Option) -> QWidget:
         choose = partial(self.chosen.emit, option.name)
         if option.kind is Path:
-            file = FileField(option.title, option.help, "Optional; drop it here")
+            file = FileField(option.title, option.help, "Optional")
             file.edited.connect(lambda: choose(file.path))
             return file
         if option.kind is int:
@@ -92,6 +104,7 @@ class OptionForm(QWidget):
                     editor.setText(value or "")
                 elif isinstance(editor, QComboBox):
                     fill(editor, captions(option, preview.choices.get(option, ()), value), value)
+        self._remark.say(preview.transform_doubt, preview.transform_note)
         # A choice of one thing is no choice, unless the user's own setting must give way to it.
         self._show_rows(
             {

@@ -41,4 +41,4 @@ def copy_dataset(
     with opened(db) as source:
         dataset = source.load(name)
         with opened(to, create=True) as target:
-            editing.copy(dataset, target, new_name, replace)
+            editing.copy(source, dataset, target, new_name, replace)

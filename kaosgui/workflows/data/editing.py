@@ -1,4 +1,4 @@
-"""Change a stored dataset's defaults and annotation. Its values never change.
+"""Change a stored dataset's defaults, names and annotation. Its values never change.
 
 Each edit returns a draft, so that several can be tried and then saved as one revision.
 """
@@ -11,14 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from kaosgui.arrays import Texts, texts
-from kaosgui.dataset import Dataset, Samples, find
+from kaosgui.dataset import IMPORTED_ID, Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
+from kaosgui.formats import scale
+from kaosgui.formats.contents import Contents
+from kaosgui.formats.labels import naming_note
 from kaosgui.formats.options import Decisions, ImportOptions
 from kaosgui.progress import Progress, silent
 from kaosgui.store import Database
 from kaosgui.transforms import Transform
 
-# Every change to the annotation shows in the report.
+# Every change to names or annotation shows in the report.
 _EDITABLE = ("transform", "group_by", "excluded", "report")
 
 
@@ -31,6 +34,9 @@ class Edits:
     samples: str | Path | None = None  # A samples file, whose columns are added.
     annotation_key: str | None = None
     overwrite: bool = False  # Whether that file may change stored labels.
+    name_samples_by: str | None = None  # "" for their imported ids.
+    features: str | Path | None = None  # A features file, which gives gene symbols.
+    symbol_column: str | None = None
     relabel: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # {column: {old: new}}
     label: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # {column: {sample: label}}
     remove_columns: str | Sequence[str] = ()
@@ -51,19 +57,26 @@ def edit(database: Database, name: str, edits: Edits) -> str:
                 f"That file would change labels stored in {some(map(repr, lost))}. "
                 "Ask to overwrite them, or rename its columns."
             )
+    if edits.features:
+        options = ImportOptions(features=Path(edits.features).expanduser(), symbol_column=edits.symbol_column)
+        draft = with_symbols(draft, Decisions(options))
     for column, new_labels in edits.relabel.items():
         draft = relabelled(draft, column, new_labels)
     for column, by_sample in edits.label.items():
         draft = with_sample_labels(draft, column, by_sample)
     draft = leaving_out(draft, _listed(edits.leave_out), _listed(edits.bring_back))
+    if edits.name_samples_by is not None:
+        draft = named_by(draft, edits.name_samples_by)
+    doubt = ""
     if edits.transform is not None:
         draft = changed(draft, transform=edits.transform)
+        doubt = scale.doubt(edits.transform, scale.fitting_transform(draft))
     if edits.group_by is not None:
         draft = changed(draft, group_by=edits.group_by)
     if all(getattr(draft, part) == getattr(stored, part) for part in _EDITABLE):
         return f"Nothing was changed. {defaults(stored)}"
     saved = save(database, draft)
-    return f"{saved.report.removeprefix(stored.report.rstrip())}\n{defaults(saved)}".strip()
+    return f"{saved.report.removeprefix(stored.report.rstrip())}\n{defaults(saved)}\n{doubt}".strip()
 
 
 def defaults(dataset: Dataset) -> str:
@@ -79,6 +92,8 @@ def save(database: Database, draft: Dataset) -> Dataset:
         group_by=draft.group_by,
         excluded=draft.excluded,
         annotation=draft.samples.annotation,
+        sample_names=draft.samples.names,
+        genes=draft.features.genes,
         report=draft.report,
         if_revision=draft.revision,
     )
@@ -108,15 +123,46 @@ def with_columns(dataset: Dataset, columns: Mapping[str, Texts], replace: bool =
 
 def annotated(dataset: Dataset, path: Path, decisions: Decisions) -> Dataset:
     """With the columns of a samples file. `decisions` learns how it matched, even if it did not."""
-    from kaosgui.formats.annotation import merged, read_annotation
+    from kaosgui.formats.annotation import merged, read_annotation, share_described
 
-    columns = read_annotation(path, dataset.samples.names, decisions)
-    old = dataset.samples.annotation
+    names, old = dataset.samples.ids, dataset.samples.annotation
+    if IMPORTED_ID in old:
+        either = [names, dataset.samples.names]
+        names = either[np.argmax(share_described(path, either, decisions.given.annotation_key))]
+    columns = read_annotation(path, names, decisions)
     # The other columns keep their labels exactly as the user left them.
     named = {name.casefold() for name in columns}
     met = {name: labels for name, labels in old.items() if name.casefold() in named}
     draft = with_columns(dataset, merged(met, columns, decisions), replace=True)
     return _noted(draft, " ".join(decisions.notes))
+
+
+def named_by(dataset: Dataset, column: str) -> Dataset:
+    """With the samples named by a column's labels, or for "" by their imported ids again."""
+    column = column and _column(dataset, column)
+    draft = dataset.with_samples_named_by(column)
+    if np.array_equal(draft.samples.names, dataset.samples.names):
+        return dataset
+    return _noted(draft, naming_note(draft.samples, column))
+
+
+def with_symbols(dataset: Dataset, decisions: Decisions, progress: Progress = silent) -> Dataset:
+    """With the genes of the features file in `decisions`. Where that gives none, a feature keeps its own."""
+    from kaosgui.formats.features import name_features
+
+    old = dataset.features
+    own = np.where(old.genes != old.ids, old.genes, "")
+    contents = Contents(old.ids, dataset.samples.names, dataset.values, symbols=own)
+    genes = name_features(contents, decisions, progress).genes
+    if not (renamed := int(np.count_nonzero(genes != old.genes))):
+        column = decisions.settled.symbol_column
+        raise KaosError(
+            f"The dataset already has all the symbols in the column '{column}'."
+            if column
+            else "That file has no column that looks like gene symbols. Choose its symbol column."
+        )
+    decisions.note(f"New symbols for {counted(renamed, 'feature')}.")
+    return _noted(changed(dataset, features=changed(old, genes=genes)), " ".join(decisions.notes))
 
 
 def changed_columns(dataset: Dataset, draft: Dataset) -> list[str]:
@@ -175,9 +221,15 @@ def leaving_out(dataset: Dataset, samples: Iterable[str] = (), bring_back: Itera
 
 
 def copy(
-    dataset: Dataset, target: Database, name: str = "", replace: bool = False, progress: Progress = silent
+    source: Database,
+    dataset: Dataset,
+    target: Database,
+    name: str = "",
+    replace: bool = False,
+    progress: Progress = silent,
 ) -> Dataset:
-    return target.add(changed(dataset, name=name or dataset.name), progress, replace)
+    """With its stars and their notes."""
+    return target.add(changed(dataset, name=name or dataset.name), progress, replace, source.stars(dataset))
 
 
 def _listed(names: str | Sequence[str]) -> Sequence[str]:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
 
-from kaosgui.dataset import Dataset
+from kaosgui.dataset import Dataset, Samples
 from kaosgui.errors import KaosError, some
 from kaosgui.formats.options import ImportOptions
 from kaosgui.progress import Progress, part, silent
@@ -44,7 +44,9 @@ def check_name(database: Database, name: str, replace: bool = False) -> None:
 def store_dataset(
     database: Database, dataset: Dataset, name: str, progress: Progress = silent, replace: bool = False
 ) -> Dataset:
-    named = dataclasses.replace(dataset, name=name, samples=with_tcga_class(dataset.samples))
+    samples = dataset.samples
+    annotation = with_tcga_class(Samples(samples.ids, samples.annotation)).annotation
+    named = dataclasses.replace(dataset, name=name, samples=Samples(samples.names, annotation))
     return database.add(named, progress, replace)
 
 

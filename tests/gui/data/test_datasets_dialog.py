@@ -161,3 +161,33 @@ def test_a_reading_account_can_only_copy_and_export(qtbot, window, mariadb, mysq
     type_into(named(copying, "Name of the copy"), "mine")
     press(qtbot, copying, "Copy")
     assert len(export_matrix("mine")) == 20
+
+
+def test_samples_are_renamed_and_still_found_by_their_ids(qtbot, window, dialog):
+    pick(qtbot, dialog, "Name samples by", "tissue")
+    press(qtbot, dialog, "Save changes")
+    assert named(dialog, "Name samples by").currentText() == "tissue"
+    show_samples(dialog)
+    type_into(named(dialog, "Find samples"), "s-2")
+    assert rows(dialog, "Samples") == [("NSCLC", "NSCLC")]
+    press(qtbot, dialog, "Close")
+    assert list(window.state.session.dataset.samples.names[:3]) == ["lung (S0)", "lung (S1)", "NSCLC"]
+
+
+def test_symbols_are_added_from_a_column_that_the_user_picks(qtbot, window, dialog, tmp_path):
+    (tmp_path / "probes.csv").write_text("probe,old,symbol\nG1,TRKA,NTRK1\nG2,,ERG\n")
+    pick_file(tmp_path / "probes.csv")
+    symbols = press(qtbot, dialog, "Add gene symbols")
+    assert "NTRK1 (G1), ERG (G2)" in named(symbols, "Notes").toPlainText()
+    pick(qtbot, symbols, "Symbol column", "old")
+    for caption in ("Add", "Save changes", "Close"):
+        press(qtbot, front(qtbot), caption)
+    assert list(window.state.session.dataset.features.genes[:3]) == ["G0", "TRKA", "G2"]
+
+
+def test_a_second_logarithm_is_warned_of(qtbot, dialog):
+    pick(qtbot, dialog, "Default transform", "log2: TPM, FPKM, linear")
+    remark = named(dialog, "About the transform")
+    assert "logarithm twice" in remark.text()
+    pick(qtbot, dialog, "Default transform", "None: already logged")
+    assert not remark.isVisible()

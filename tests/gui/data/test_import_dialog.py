@@ -229,3 +229,23 @@ def test_a_reading_account_is_told_before_choosing_files(qtbot, start_window, ma
     window = start_window(mariadb.new_account(mysql_database, "SELECT").url)
     menu_action(window, "File", "Import").trigger()
     assert "read-only" in dismiss_message(qtbot)
+
+
+def test_names_in_place_of_accessions_are_one_click_away(qtbot, window, write):
+    matrix = write("m.csv", "gene,GSM1001,GSM1002\nALK,1.5,2.5\nRET,3.5,4.25\n")
+    dialog = drop(qtbot, window, matrix, write("s.csv", "sample,title\nGSM1001,<b>x</b>\nGSM1002,KM12\n"))
+    assert prompt(dialog) == "Tables and figures will call a sample GSM1001. Its title is <b>x</b>."
+    press(qtbot, dialog, "Name samples by title")
+    assert named(dialog, "Name samples by").currentText() == "title"
+    press(qtbot, dialog, "Import")
+    assert list(window.state.session.dataset.samples.names) == ["<b>x</b>", "KM12"]
+
+
+def test_the_transform_is_remarked_on_where_it_is_chosen(qtbot, window, write):
+    text = "Hugo_Symbol,Entrez_Gene_Id,A,B\nALK,238,-40.5,250\nRET,5979,3500,42.5\n"
+    dialog = drop(qtbot, window, write("m.csv", text))
+    assert named(dialog, "Summary").text().startswith("cBioPortal")
+    remark = named(dialog, "About the transform")
+    assert "smooth log2" in remark.text()
+    pick(qtbot, dialog, "Transform", "None: already logged")
+    assert remark.isVisible() and "look linear" in remark.text()
