@@ -3,17 +3,24 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-# "#rrggbb", or a role that the theme resolves: paper, ink, muted, faint, accent, up or down.
+# "#rrggbb", or a role that the theme resolves: paper, ink, muted, faint, accent, up, down or tumour.
 Color = str
 
-# From the Okabe-Ito and Paul Tol schemes, without what vanishes on white or on near-black, or looks like
-# the accent. Neighbours differ in hue and in lightness.
-PALETTE = ("#3b7fc4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#999933", "#8c6bc8", "#44aa99", "#aa4499")
+# After the Okabe-Ito and Paul Tol schemes. There is no green or olive, which red-green colour blindness
+# turns into the accent. Neighbours differ in those visions too.
+PALETTE = ("#3b7fc4", "#e69f00", "#1a9c9c", "#56b4e9", "#aa4499", "#48bdb5", "#8c6bc8", "#cc79a7", "#e6c229")
+
+# For a heat map's annotation tracks, so that a colour in the legend belongs to one track.
+TRACK_PALETTES = (
+    PALETTE,
+    ("#44339a", "#ddcc77", "#882255", "#b8d8f5", "#8a5a1e", "#c9a7f0"),
+    ("#117733", "#f7c6d9", "#1f5570", "#ee6633", "#6f8cff", "#b5e36b"),
+)
 
 
-def group_color(position: int) -> Color:
+def group_color(position: int, palette: tuple[Color, ...] = PALETTE) -> Color:
     """The colour of the group at this place in the sorted names. Colours repeat, so label the groups too."""
-    return PALETTE[position % len(PALETTE)]
+    return palette[position % len(palette)]
 
 
 def channels(color: str) -> tuple[int, int, int]:
@@ -36,14 +43,33 @@ class Theme:
     accent: str
     up: str
     down: str
+    tumour: str  # Much lighter than `up`, since their hues are one to a colour-blind reader.
 
     def resolve(self, color: Color, opacity: float = 1) -> str:
         """The solid "#rrggbb" that this colour gives on the paper."""
         return mixed(color if color.startswith("#") else getattr(self, color), self.paper, opacity)
 
 
-LIGHT = Theme("#ffffff", "#1c2128", "#5f6873", "#e6e9ed", accent="#d1361f", up="#c0282d", down="#2166ac")
-DARK = Theme("#1e2126", "#e8eaed", "#a3abb5", "#363b43", accent="#ff7a59", up="#ff6f61", down="#5aa9f0")
+LIGHT = Theme(
+    "#ffffff",
+    "#1c2128",
+    "#5f6873",
+    "#e6e9ed",
+    accent="#d1361f",
+    up="#c0282d",
+    down="#2166ac",
+    tumour="#e69f00",
+)
+DARK = Theme(
+    "#1e2126",
+    "#e8eaed",
+    "#a3abb5",
+    "#363b43",
+    accent="#ff7a59",
+    up="#f0454a",
+    down="#5aa9f0",
+    tumour="#ffe066",
+)
 
 # Stops of a heat map's scale, low to high.
 DIVERGING = ("down", "paper", "up")

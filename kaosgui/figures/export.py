@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 Drawing = Callable[[Canvas], None]  # Draws one page, in points from its top left corner.
 
 # Text stays text that an editor can change, and the same figure gives the same file.
-_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "kaosgui"}
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "pdf": {"metadata": {"CreationDate": None}},
-    "svg": {"metadata": {"Date": None}},
-    "png": {},
-    "tiff": {"compression": "tiff_lzw"},
+_SETTINGS: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "kaosgui",
+    "text.hinting": "none",  # Hinted letters are wider than the layout measured, most of all at a low dpi.
 }
+_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _VECTOR_DPI = 600  # The fineness of heat maps and merged bars in PDF and SVG.
 _VECTOR_SIDE = 6000  # On a poster, that gives way to this many pixels.
 
@@ -56,7 +56,7 @@ def save_pages(drawings: Iterable[Drawing], path: Path, size: Size, overwrite: b
     from matplotlib.backends.backend_pdf import PdfPages
 
     with saving(path, overwrite) as draft:
-        pages: Any = PdfPages(draft, **_OPTIONS["pdf"])
+        pages: Any = PdfPages(draft, metadata=_UNDATED["pdf"])
         try:
             for drawing in drawings:
                 with _settings():
@@ -83,16 +83,20 @@ def _fill_page(figure: Figure, size: Size, canvas: Canvas) -> None:
 
 
 def _rendered(figure: Figure, size: Size, kind: str) -> bytes:
+    from kaosgui.figures.tiff import tiff_bytes
+
     raster = kind in ("png", "tiff")
     if raster:
         size.check_pixels()
     written = io.BytesIO()
     with _settings():
         sheet = _sheet(partial(_fill_page, figure, size), size, raster)
-        if raster:
-            _picture(sheet).save(written, kind, dpi=(size.dpi, size.dpi), **_OPTIONS[kind])
+        if kind == "tiff":
+            return tiff_bytes(_picture(sheet), size.dpi)
+        if kind == "png":
+            _picture(sheet).save(written, kind, dpi=(size.dpi, size.dpi))
         else:
-            sheet.savefig(written, format=kind, **_OPTIONS[kind])
+            sheet.savefig(written, format=kind, metadata=_UNDATED[kind])
     return written.getvalue()
 
 

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 
 from kaosgui.arrays import Floats
 from kaosgui.figures.colors import LIGHT
-from kaosgui.figures.drawing.canvas import Box, Font, dot_stroke
+from kaosgui.figures.drawing.canvas import SHAPE_SCALES, Box, Font, dot_stroke
 from kaosgui.figures.spec import Shape
 
 POINTS_PER_INCH = 72
-_MARKERS = {"circle": "o", "ring": "o", "cross": "x", "square": "s"}
+_MARKERS = {"circle": "o", "ring": "o", "cross": "x", "diamond": "D", "square": "s"}
 _MIDDLE = 0.35  # In ems: from the baseline to the middle of a capital.
 
 
@@ -99,7 +99,7 @@ class PaperCanvas:
                 color=color,
                 alpha=opacity,
                 marker=_MARKERS[shape],
-                markersize=(1.6 if shape == "cross" else 2) * radius,
+                markersize=2 * SHAPE_SCALES.get(shape, 1) * radius,
                 markerfacecolor="none" if stroked else color,
                 markeredgewidth=dot_stroke(self.em) if stroked else 0,
             )

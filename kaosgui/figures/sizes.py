@@ -46,9 +46,9 @@ class Size:
 
 
 PRESETS = {
-    "single": Size(89, 120, 600, 6.5),
-    "one-and-half": Size(136, 85, 600, 6.5),
-    "double": Size(183, 90, 600, 7),
+    "single": Size(89, 140, 600, 6.5),
+    "one-and-half": Size(136, 100, 600, 6.5),
+    "double": Size(183, 100, 600, 7),
     "slide": Size(338.7, 190.5, 200, 14),
 }
 PRESET_TITLES = {

@@ -12,7 +12,7 @@ from kaosgui.arrays import Floats, Ints, Texts
 from kaosgui.figures.colors import DIVERGING, Color
 from kaosgui.table import Coded, Table
 
-Shape = Literal["circle", "cross", "ring", "square"]
+Shape = Literal["circle", "cross", "diamond", "ring", "square"]
 Range = tuple[float, float]
 
 
@@ -95,6 +95,7 @@ class Labels:
     texts: Sequence[str] | Texts
     color: Color = "ink"
     strong: bool = False  # Bold, and shown even if it must cover a mark.
+    over_bars: bool = False  # For points that lie among taller bars.
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,7 @@ class Categories:
     strong: int | None = None  # This one is bold, and always shown.
     colors: Sequence[Color] | None = None  # With `widths`, for a coloured band along the x axis.
     widths: Floats | None = None
-    longest: float = 14  # In ems: a longer name is shortened.
+    longest: float = 20  # In ems: a longer name is shortened.
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +142,11 @@ class Axis:
     zoom: bool = False  # On screen, the wheel zooms it and a drag pans it.
     whole: bool = False  # Ticks only at whole numbers.
     right: bool = False  # A y axis on the right, to leave the left to a dendrogram.
+    unit: str = ""  # Follows the label, and is stated in the caption.
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
 
 
 class LegendEntry(NamedTuple):
@@ -161,6 +167,8 @@ class Panel:
     column: int = 0
     row_span: int = 1
     level: bool = True  # It ends level with its row. If not, it takes the room that its own x axis leaves.
+    caption: str = ""  # Follows the figure's.
+    letter: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +184,18 @@ class Figure:
     gap: float = 1  # Between panels. Near 0 joins a heat map to its tracks.
     variants: Mapping[str, Callable[[], "Figure"]] = field(default_factory=dict)  # Other choices to export.
     message: str = ""  # Shown in place of panels.
+
+    @property
+    def unit(self) -> str:
+        return next((axis.unit for panel in self.panels for axis in (panel.x, panel.y) if axis.unit), "")
+
+    @property
+    def full_caption(self) -> str:
+        """With the unit, and what each panel says of itself."""
+        if not self.caption:
+            return ""
+        own = [f"({p.letter}) {p.caption}" if p.letter else p.caption for p in self.panels if p.caption]
+        return " ".join([self.caption, *[f"Unit: {self.unit}."] * bool(self.unit), *own])
 
 
 def empty(message: str) -> Figure:

@@ -10,6 +10,7 @@ from kaosgui.errors import KaosError, counted, some
 from kaosgui.figures.kaos.gene import Part, gene_figure
 from kaosgui.figures.kaos.pareto import pareto_figure
 from kaosgui.figures.spec import Figure
+from kaosgui.figures.wording import spaced
 from kaosgui.progress import Progress, silent
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.outliers import Search, search
@@ -43,15 +44,16 @@ def headline(gene: GeneProfile, group: int | None, sample: int | None) -> str:
     """One sentence on what the plots show."""
     if sample is None or group not in (None, gene.groups.of_sample[sample]):
         among = gene.groups.order if group is None else gene.groups.members(group)
-        place = "all tissues" if group is None else gene.groups.names[group]
-        outliers = counted(gene.outlier[among].sum(), "outlier")
-        return f"{gene.gene} in {place}: {outliers}, {gene.passed[among].sum():,} past the filters."
+        place = "all tissues" if group is None else spaced(gene.groups.names[group])
+        return f"{gene.gene} in {place}: {_tally(gene.outlier[among].sum(), gene.passed[among].sum())}."
     own = gene.groups.of_sample[sample]
     start, distance = f"{gene.gene} in {gene.samples[sample]}:", past_whisker(gene)[sample]
+    if np.isnan(gene.values[sample]):
+        return f"{start} the value is missing."
     if not np.isfinite(distance):
         return f"{start} there are too few values to judge it."
     peers = (
-        f"{gene.n[own]:,} {gene.groups.names[own]} samples"
+        f"{gene.n[own]:,} {spaced(gene.groups.names[own])} samples"
         if len(gene.groups) > 1
         else f"{gene.n[own]:,} samples"
     )
@@ -60,6 +62,13 @@ def headline(gene: GeneProfile, group: int | None, sample: int | None) -> str:
     side = "above" if gene.detection.direction == "up" else "below"
     fate = "" if gene.passed[sample] else ", but filtered out"
     return f"{start} {distance:.1f} {side} the whisker of {peers}{fate}."
+
+
+def _tally(outliers: int, passed: int) -> str:
+    if passed == outliers:
+        return counted(outliers, "outlier") if outliers else "no outlier"
+    hidden = f"{outliers - passed:,} of them " if passed else "all " * int(outliers > 1)
+    return f"{counted(outliers, 'outlier')}, {hidden}filtered out"
 
 
 def asked_figure(

@@ -68,7 +68,7 @@ def test_odd_names_stay_text(tmp_path, name):
         genes=[name, "G1"], samples=[name if at == 3 else f"S{at}" for at in range(24)], tissue=[name] * 24
     )
     save_figure(figure(odd, gene=name, sample=name), tmp_path / "f.svg", PRESETS["double"])
-    assert f"{name} in {name} ({name})" in svg_texts(tmp_path / "f.svg")
+    assert f"{name} in {name} ({name.replace('_', ' ')})" in svg_texts(tmp_path / "f.svg")
 
 
 def test_a_pdf_has_the_size_asked_and_embeds_its_font(tmp_path):

@@ -59,7 +59,7 @@ def test_import_filter_select_save_restart_reload_and_export(start_window, qtbot
     settle(qtbot)
     assert (
         window.workspace.plots.headline.text()
-        == "NTRK1 in KM12: 5.6 above the whisker of 15 large_intestine samples."
+        == "NTRK1 in KM12: 5.6 above the whisker of 15 large intestine samples."
     )
 
     def export(dialog):

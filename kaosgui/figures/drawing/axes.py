@@ -19,7 +19,7 @@ from kaosgui.figures.drawing.canvas import (
     corners,
 )
 from kaosgui.figures.drawing.ranges import Side, round_ticks
-from kaosgui.figures.drawing.text import shortened, shortened_apart, wrapped
+from kaosgui.figures.drawing.text import halved, shortened, shortened_apart, wrapped
 from kaosgui.figures.spec import Axis, Categories
 
 # In ems.
@@ -27,6 +27,7 @@ _TICK = 0.3
 _MOST_SHIFT = 0.5  # Of a name from its place.
 _LEADER = 0.55  # The length of ticks that bend to reach their names.
 _BAND = 0.45
+_LONG_NAME = 9  # On two lines, a longer one leaves the plot taller.
 _PITCH = 1.0  # From one name to the next.
 
 _SLANTS = (45, 60, 90)
@@ -38,7 +39,7 @@ class Ticks:
 
     at: Floats = field(default_factory=lambda: np.empty(0))
     text_at: Floats = field(default_factory=lambda: np.empty(0))
-    texts: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # A name may have two lines.
     fonts: list[Font] = field(default_factory=list)
     angle: float = 0
     start: float = 0  # How far from the plot the ticks start,
@@ -56,12 +57,9 @@ def plan_axis(canvas: Canvas, axis: Axis, side: Side, frame: Frame, room: float)
     if axis.hidden:
         return Ticks()
     em, across = canvas.em, side == "x"
-    if not across:
-        # A narrow plot gives up more of its width, or no name could be read.
-        room = max(room, min(1.6 * room, 10 * em))
     extent = frame.area.width if across else frame.area.height
-    # A y title is centred on the plot, and may reach a little past its ends.
-    title = wrapped(canvas, axis.label, PLAIN, extent + 2 * em, most=2)
+    # A title is centred on the plot, and may reach a little past its ends.
+    title = _title_lines(canvas, axis, extent + 2 * em)
     if axis.categories:
         return _plan_names(canvas, axis.categories, side, frame, room, title)
     span, place = (frame.x_range, frame.x) if across else (frame.y_range, frame.y)
@@ -72,6 +70,17 @@ def plan_axis(canvas: Canvas, axis: Axis, side: Side, frame: Frame, room: float)
     at = place(np.array(values))
     depth = (_TICK + 0.25) * em + (1.1 * em if across else max(widest, 1.2 * em))
     return Ticks(at, at, texts, [SMALL] * len(texts), length=_TICK * em, depth=depth, title=title)
+
+
+def _title_lines(canvas: Canvas, axis: Axis, room: float) -> list[str]:
+    """A unit that does not fit beside the label goes under it."""
+    lines = wrapped(canvas, axis.title, PLAIN, room, most=2)
+    if len(lines) < 2 or not axis.unit:
+        return lines
+    return [
+        shortened(canvas, axis.label, PLAIN, room),
+        *wrapped(canvas, f"({axis.unit})", PLAIN, room, most=2),
+    ]
 
 
 def _plan_names(
@@ -90,13 +99,12 @@ def _plan_names(
     fonts = [SMALL_BOLD if each == categories.strong else SMALL for each in shown]
     room = max(room - start - _LEADER * em, 2 * em)
     if not across:
-        texts = shortened_apart(canvas, names, fonts, min(room, categories.longest * em))
-        # The longest of all names sets the margin, so that it holds still during a pan.
-        longest = [*texts, *heapq.nlargest(3, categories.names, key=len)]
-        widest = min(
-            max(canvas.measure(text[:80], SMALL_BOLD) for text in longest), room, categories.longest * em
-        )
+        room = min(room, categories.longest * em)
         text_at = _spread(at, _PITCH * em, low, high)
+        texts = _fitted(canvas, names, fonts, room, np.diff(np.r_[low - em, text_at, high + em]), room)
+        # The longest of all names sets the margin, so that it holds still during a pan.
+        longest = [*names, *heapq.nlargest(3, categories.names, key=len)]
+        widest = min(max(canvas.measure(name[:80], SMALL_BOLD) for name in longest), room)
         depth = (_TICK + 0.25) * em + widest
         return Ticks(at, text_at, texts, fonts, length=_TICK * em, depth=depth, title=title)
 
@@ -111,11 +119,39 @@ def _plan_names(
             break
     text_at = _spread(at, _PITCH * em / sine, low, high)
     length = (_TICK if np.abs(text_at - at).max() < 0.1 * em else _LEADER) * em
-    texts = shortened_apart(canvas, names, fonts, min(room / sine, categories.longest * em))
-    widths = np.array(list(map(canvas.measure, texts, fonts)))
+    gaps = np.diff(np.r_[low - em, text_at, high + em]) * sine
+    texts = _fitted(canvas, names, fonts, min(room / sine, categories.longest * em), gaps, _LONG_NAME * em)
+    widths = np.array(
+        [
+            max(canvas.measure(line, font) for line in text.split("\n"))
+            for text, font in zip(texts, fonts, strict=True)
+        ]
+    )
     depth = start + length + 0.3 * em + widths.max() * sine + 0.5 * em * cosine
     overhang = float(np.max(low - text_at + widths * cosine)) + 0.5 * em
     return Ticks(at, text_at, texts, fonts, angle, start, length, depth, overhang, title)
+
+
+def _fitted(
+    canvas: Canvas, names: list[str], fonts: list[Font], room: float, gaps: Floats, long: float
+) -> list[str]:
+    """Where the gaps either side allow, a name takes two lines to stay whole, or if it is a `long` phrase."""
+    texts = shortened_apart(canvas, names, fonts, room)
+    spare = (gaps / (_PITCH * canvas.em) - 1).tolist()
+    for at, (name, font) in enumerate(zip(names, fonts, strict=True)):
+        if min(spare[at : at + 2]) < 0.6:
+            continue
+        too_long = canvas.measure(name[:80], font) > (min(room, long) if " " in name else room)
+        if too_long and (lines := halved(canvas, name, font, room)):
+            texts[at] = "\n".join(lines)
+            spare[at + 1] -= 0.5
+    return texts
+
+
+def _name_lines(text: str, em: float) -> list[tuple[str, float]]:
+    """Each line of a name, and how far it lies from the name's middle."""
+    lines = text.split("\n")
+    return [(line, (at - (len(lines) - 1) / 2) * 0.95 * _PITCH * em) for at, line in enumerate(lines)]
 
 
 def _in_view(
@@ -176,9 +212,12 @@ def draw_x_axis(canvas: Canvas, axis: Axis, ticks: Ticks, frame: Frame) -> None:
     top = area.bottom + ticks.start
     bottom = top + ticks.length
     canvas.segments(corners(ticks.at, top, ticks.text_at, bottom), theme.muted, 0.7 * STROKE * em)
+    sine = math.sin(math.radians(ticks.angle or 90))
     y, align = (bottom + 0.3 * em, 1.0) if ticks.angle else (bottom + 0.75 * em, 0.5)
     for x, text, font in zip(ticks.text_at.tolist(), ticks.texts, ticks.fonts, strict=True):
-        canvas.text(x, y, text, font, theme.ink if font.bold else theme.muted, align, ticks.angle)
+        color = theme.ink if font.bold else theme.muted
+        for line, aside in _name_lines(text, em):
+            canvas.text(x + aside / sine, y, line, font, color, align, ticks.angle)
     for number, line in enumerate(ticks.title):
         y = area.bottom + ticks.depth + (0.3 + (number + 0.5) * LINE_HEIGHT) * em
         canvas.text((area.left + area.right) / 2, y, line, PLAIN, theme.ink, 0.5)
@@ -207,7 +246,8 @@ def draw_y_axis(canvas: Canvas, axis: Axis, ticks: Ticks, frame: Frame) -> None:
     canvas.segments(corners(edge, ticks.at, end, ticks.text_at), theme.muted, 0.7 * STROKE * em)
     for y, text, font in zip(ticks.text_at.tolist(), ticks.texts, ticks.fonts, strict=True):
         color = theme.ink if font.bold else theme.muted
-        canvas.text(end + outward * 0.25 * em, y, text, font, color, 0 if axis.right else 1)
+        for line, aside in _name_lines(text, em):
+            canvas.text(end + outward * 0.25 * em, y + aside, line, font, color, 0 if axis.right else 1)
     for number, line in enumerate(ticks.title if axis.right else reversed(ticks.title)):
         x = edge + outward * (ticks.depth + (0.3 + (number + 0.5) * LINE_HEIGHT) * em)
         canvas.text(x, (area.top + area.bottom) / 2, line, PLAIN, theme.ink, 0.5, 90)

@@ -26,6 +26,9 @@ LINE_HEIGHT = 1.35  # In ems, as are the next two.
 STROKE = 1 / 12
 RADIUS = 0.22
 
+# Half the side of the square that makes a shape, in radii.
+SHAPE_SCALES: dict[Shape, float] = {"cross": 0.8, "diamond": 0.92}
+
 
 class Box(NamedTuple):
     """A rectangle on the canvas, where y grows downward."""

@@ -1,36 +1,54 @@
-"""Names for points and rules, placed so that none covers another or leaves the plot."""
+"""Names for points and rules, placed so that none covers another or leaves the plot.
+
+A name stands bare only level with its point and near no other. Any other has a leader, or is left out.
+"""
 
 import numpy as np
 
-from kaosgui.arrays import Floats
+from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.figures.drawing.canvas import BOLD, SMALL, STROKE, Box, Canvas, Font, Frame, corners
-from kaosgui.figures.drawing.text import shortened
+from kaosgui.figures.drawing.text import shortened, wrapped
 from kaosgui.figures.spec import Labels, Rule
 
 _MOST_LABELS = 30
-# Directions from a point, the preferred first, at three distances in ems.
-_DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, 1)])
-_DISTANCES = (0.8, 1.5, 2.6)
-_SIDES = np.tile(_DIRECTIONS, (len(_DISTANCES), 1))
-_REACH = np.repeat(_DISTANCES, len(_DIRECTIONS))
-_STEPS = _SIDES / np.hypot(*_SIDES.T)[:, None]
-_FAR = _REACH.min() < _REACH  # These places get a leader line.
+_WIDEST = 22  # In ems, as are the distances below.
+_BESIDE = 0.8
+_DIRECTIONS = [(x, y) for y in (0, -0.5, 0.5) for x in (1, -1)] + [(0, -1), (1, -1.4), (-1, -1.4)]
+_DIRECTIONS += [(0, 1), (1, 1.4), (-1, 1.4)]
+_DISTANCES = (1.7, 2.8, 4.2)
+
+# The places for a name, the preferred first: the two bare ones, then those with a leader.
+_STEPS = np.array(_DIRECTIONS[:2] + _DIRECTIONS * len(_DISTANCES), float)
+_STEPS /= np.hypot(*_STEPS.T)[:, None]
+_REACH = np.r_[_BESIDE, _BESIDE, np.repeat(_DISTANCES, len(_DIRECTIONS))]
+_BARE = _REACH == _BESIDE
+_UPRIGHT = _STEPS[:, 0] == 0
+# A leader meets the middle of one side of its name. This is the name's corner from there, in its sizes.
+_CORNERS = (np.sign(_STEPS) * np.column_stack([~_UPRIGHT, _UPRIGHT]) - 1) / 2
 
 
-def _overlap(boxes: Floats, others: Floats) -> Floats:
+def _overlap(boxes: Floats, others: Floats) -> Ints:
     """How many of the others each box touches."""
     left, top, right, bottom = boxes.T[:, :, None]
     touches = (left < others[:, 2]) & (right > others[:, 0]) & (top < others[:, 3]) & (bottom > others[:, 1])
     return touches.sum(axis=1)
 
 
-class Labeller:
-    """Writes the labels of one panel, and remembers where they went."""
+def _near(marks: Floats, places: Floats) -> Floats:
+    """The marks within the bounds of all these places."""
+    (left, top), (right, bottom) = places[:, :2].min(axis=0), places[:, 2:].max(axis=0)
+    return marks[(marks[:, 0] < right) & (marks[:, 2] > left) & (marks[:, 1] < bottom) & (marks[:, 3] > top)]
 
-    def __init__(self, canvas: Canvas, frame: Frame, marks: Floats) -> None:
+
+class Labeller:
+    """Writes the labels of one panel, and remembers where they went. Marks are given as rectangles."""
+
+    def __init__(self, canvas: Canvas, frame: Frame, points: Floats, bars: Floats, others: Floats) -> None:
         self._canvas = canvas
         self._frame = frame
-        self._marks = np.asfortranarray(marks)
+        self._points = np.asfortranarray(points)
+        self._bars = np.asfortranarray(bars)
+        self._marks = np.asfortranarray(np.vstack([points, others]))
         self._written = np.empty((0, 4))
 
     def name_rule(self, rule: Rule) -> None:
@@ -44,46 +62,75 @@ class Labeller:
             y = self._frame.y(rule.at)
             left = np.tile([area.right - width - gap, area.left + gap], 2)
             top = np.repeat([y - height - gap / 2, y + gap / 2], 2)
-        self._write(corners(left, top, left + width, top + height), text, SMALL, rule.color, insist=True)
+        places = corners(left, top, left + width, top + height)
+        places = places[self._free(places)]
+        if text and len(places):
+            covered = _overlap(places, self._marks) + _overlap(places, self._bars)
+            self._write(places[covered.argmin()], [text], SMALL, rule.color, backed=bool(covered.min()))
 
     def name_points(self, labels: Labels) -> None:
         canvas, frame, em = self._canvas, self._frame, self._canvas.em
         font = BOLD if labels.strong else SMALL
         xs, ys = frame.x(labels.x), frame.y(labels.y)
+        room = min(frame.area.width - 0.6 * em, _WIDEST * em)
         for point in np.flatnonzero(frame.area.holds(xs, ys))[:_MOST_LABELS]:
-            text = shortened(canvas, labels.texts[point], font, max(frame.area.width / 2 - em, 5 * em))
-            size = np.array([canvas.measure(text, font), 1.1 * font.scale * em])
-            at = np.array([xs[point], ys[point]])
-            anchors = at + _STEPS * _REACH[:, None] * em
-            starts = anchors + (_SIDES - 1) / 2 * size
-            leaders = np.hstack([at + 0.4 * em * _STEPS, anchors - 0.15 * em * _STEPS])
-            spans = np.sort(leaders.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
-            # A leader must not strike through another label.
-            clear = np.flatnonzero(~_FAR | (_overlap(spans, self._written) == 0))
-            places = np.hstack([starts, starts + size])[clear]
-            chosen = self._write(places, text, font, labels.color, labels.strong)
-            if chosen is not None and _FAR[clear[chosen]]:
-                canvas.segments(leaders[clear[[chosen]]], canvas.theme.muted, 0.6 * STROKE * em)
-                self._written = np.vstack([self._written, spans[clear[chosen]]])
+            if lines := wrapped(canvas, labels.texts[point], font, room, most=2):
+                self._name_point(np.array([xs[point], ys[point]]), lines, font, labels)
 
-    def _write(self, places: Floats, text: str, font: Font, color: str, insist: bool) -> int | None:
-        """Write in the first of these places that covers the fewest marks, and say which that was."""
+    def _name_point(self, at: Floats, lines: list[str], font: Font, labels: Labels) -> None:
+        canvas, area, em = self._canvas, self._frame.area, self._canvas.em
+        width = max(canvas.measure(line, font) for line in lines)
+        size = np.array([width, 1.1 * font.scale * em * len(lines)])
+        anchors = at + _STEPS * _REACH[:, None] * em
+        starts = anchors + _CORNERS * size
+        # Above or below its point, a long name slides sideways to stay in the plot.
+        starts[_UPRIGHT, 0] = np.clip(
+            starts[_UPRIGHT, 0], area.left + 0.2 * em, area.right - width - 0.2 * em
+        )
+        places = np.hstack([starts, starts + size])
+        leaders = np.hstack(
+            [at + (0.5 if labels.strong else 0.3) * em * _STEPS, anchors - 0.15 * em * _STEPS]
+        )
+        spans = np.sort(leaders.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+        # A leader must not strike through another label or leader.
+        free = self._free(places) & (_BARE | (_overlap(spans, self._written) == 0))
+        if not free.any():
+            return
+        doubted, crossed = self._rivals(at, places)
+        free &= ~(_BARE & doubted)
+        bars = _overlap(places, _near(self._bars, places))
+        faults = _overlap(places, _near(self._marks, places)) + crossed + bars * (not labels.over_bars)
+        options = np.flatnonzero(free & (labels.strong | (faults == 0)))
+        if not len(options):
+            return
+        best = options[faults[options].argmin()]
+        self._write(places[best], lines, font, labels.color, backed=bool(faults[best] or bars[best]))
+        if not _BARE[best]:
+            canvas.segments(leaders[[best]], canvas.theme.resolve(labels.color), 0.7 * STROKE * em)
+            self._written = np.vstack([self._written, spans[best]])
+
+    def _rivals(self, at: Floats, places: Floats) -> tuple[Bools, Bools]:
+        """For each place: whether another point is beside it, and whether its leader runs through one."""
+        em = self._canvas.em
+        around = places + np.array([-1.1, -0.1, 1.1, 0.1]) * em
+        points = _near(self._points, around)
+        offsets = ((points[:, :2] + points[:, 2:]) / 2 - at) / em
+        others = np.hypot(*offsets.T) > 1e-3
+        along, aside = _STEPS @ offsets[others].T, (_STEPS[:, ::-1] * (1, -1)) @ offsets[others].T
+        crossed = ((along > 0.3) & (along < _REACH[:, None]) & (np.abs(aside) < 0.25)).any(axis=1)
+        return _overlap(around, points[others]) > 0, crossed
+
+    def _free(self, places: Floats) -> Bools:
         area = self._frame.area
-        inside = area.holds(places[:, 0], places[:, 1]) & area.holds(places[:, 2], places[:, 3])
-        free = np.flatnonzero(inside & (_overlap(places, self._written) == 0))
-        if not len(free) or not text:
-            return None
-        around = np.r_[places[:, :2].min(axis=0), places[:, 2:].max(axis=0)]
-        left, top, right, bottom = self._marks.T
-        near = (left < around[2]) & (right > around[0]) & (top < around[3]) & (bottom > around[1])
-        covered = _overlap(places[free], self._marks[near])
-        if covered.min() and not insist:
-            return None
-        chosen = int(free[covered.argmin()])
-        box = Box(*places[chosen].tolist())
-        canvas = self._canvas
-        if covered.min():
-            canvas.rectangles(corners(*box), canvas.theme.paper)
-        canvas.text(box.left, (box.top + box.bottom) / 2, text, font, canvas.theme.resolve(color))
-        self._written = np.vstack([self._written, box.grown(0.1 * canvas.em)])
-        return chosen
+        inside: Bools = area.holds(places[:, 0], places[:, 1]) & area.holds(places[:, 2], places[:, 3])
+        return inside & (_overlap(places, self._written) == 0)
+
+    def _write(self, place: Floats, lines: list[str], font: Font, color: str, backed: bool) -> None:
+        canvas, box = self._canvas, Box(*place.tolist())
+        padded = box.grown(0.12 * canvas.em)
+        if backed:
+            canvas.rectangles(corners(*padded), canvas.theme.paper)
+        for number, line in enumerate(lines):
+            y = box.top + (number + 0.5) * box.height / len(lines)
+            canvas.text(box.left, y, line, font, canvas.theme.resolve(color))
+        self._written = np.vstack([self._written, padded])

@@ -15,7 +15,8 @@ from kaosgui.figures.drawing.ranges import Ranges, range_name
 from kaosgui.figures.drawing.text import wrapped
 from kaosgui.figures.spec import Figure, Panel
 
-_NAME_SHARE = 0.3  # Of a panel's room, the most that the names along one axis take.
+_NAME_SHARE = 0.3  # Of a panel's room, what the names along one axis may always take.
+_AMPLE_HEIGHT = 13  # In ems. Names that need it may have what a panel has beyond this, up to half.
 
 
 class TextLine(NamedTuple):
@@ -34,6 +35,7 @@ class PlacedPanel:
     x_ticks: Ticks
     y_ticks: Ticks
     heading: Heading
+    left: float  # Of the margin, where the letter stands.
     top: float  # Of the heading.
 
 
@@ -70,7 +72,7 @@ def lay_out(
 
     if captions:
         top += write(figure.title, HEADING, theme.ink, 0.15, anchor=0)
-        bottom -= write(figure.caption, SMALL, theme.muted, 0.35, anchor=1)
+        bottom -= write(figure.full_caption, SMALL, theme.muted, 0.35, anchor=1)
     write(figure.message, PLAIN, theme.muted, 0.5, anchor=0.5, align=0.5)
     entries = plan_legend(canvas, figure.legend, right - left)
     legend = Heading("", "", entries, entries[-1].line + 1 if entries else 0)
@@ -94,10 +96,13 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
     own_bottoms: dict[int, float] = {}
     placed: list[PlacedPanel] = []
     # Margins depend on the size of the plots, and that on the margins. They settle in a few rounds.
-    for _ in range(4):
+    for attempt in range(5):
         xs = _tracks(figure.widths, sideways, grid.left, grid.right, 1.2 * figure.gap * em)
         ys = _tracks(figure.heights, upright, grid.top, grid.bottom, 0.8 * figure.gap * em)
         before = sideways.copy(), upright.copy()
+        if attempt == 1:
+            # The first round had no margins, so its needs were a guess. From here on, margins only grow.
+            sideways[:], upright[:] = 0, 0
         placed = []
         for position, panel in enumerate(figure.panels):
             last_row = panel.row + panel.row_span - 1
@@ -105,20 +110,27 @@ def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> 
             if not panel.level and position in own_bottoms:
                 area = area._replace(bottom=area.bottom + before[1][last_row, 1] - own_bottoms[position])
             frame = Frame(area, *(ranges[range_name(figure, position, side)] for side in ("x", "y")))
-            wide, tall = rooms.setdefault(position, (area.width, max(area.height, 0.9 * grid.height)))
-            x_ticks = plan_axis(canvas, panel.x, "x", frame, _NAME_SHARE * tall)
-            y_ticks = plan_axis(canvas, panel.y, "y", frame, _NAME_SHARE * wide)
+            x_room, y_room = rooms.setdefault(position, _name_rooms(panel, area, grid, em))
+            x_ticks = plan_axis(canvas, panel.x, "x", frame, x_room)
+            y_ticks = plan_axis(canvas, panel.y, "y", frame, y_room)
             heading = plan_heading(canvas, panel, area.width)
-            placed.append(
-                PlacedPanel(panel, frame, x_ticks, y_ticks, heading, area.top - before[1][panel.row, 0])
-            )
+            corner = area.left - before[0][panel.column, 0], area.top - before[1][panel.row, 0]
+            placed.append(PlacedPanel(panel, frame, x_ticks, y_ticks, heading, *corner))
             left, top, right, bottom = _margins(canvas, placed[-1])
             own_bottoms[position] = bottom
             np.maximum.at(sideways, ([panel.column, panel.column], [0, 1]), [left, right])
             np.maximum.at(upright, ([panel.row, last_row], [0, 1]), [top, bottom])
-        if max(np.max(sideways - before[0]), np.max(upright - before[1])) < 0.3 * em:
+        if max(np.abs(sideways - before[0]).max(), np.abs(upright - before[1]).max()) < 0.3 * em:
             break
     return placed
+
+
+def _name_rooms(panel: Panel, area: Box, grid: Box, em: float) -> tuple[float, float]:
+    """How far the names of the x and the y axis may reach from a panel that has all of `area`."""
+    below = max(_NAME_SHARE * 0.9 * grid.height, min(area.height - _AMPLE_HEIGHT * em, area.height / 2))
+    # A narrow plot gives up more of its width, or no name could be read.
+    wanted = panel.y.categories.longest - 10 if panel.y.categories else 0
+    return below, max(_NAME_SHARE * area.width, min(0.55 * area.width, wanted * em))
 
 
 def _margins(canvas: Canvas, placed: PlacedPanel) -> tuple[float, float, float, float]:
@@ -127,7 +139,7 @@ def _margins(canvas: Canvas, placed: PlacedPanel) -> tuple[float, float, float, 
     # The last number of an axis can stand half outside the plot.
     x_end, y_end = (0 if axis.hidden or axis.categories else 0.5 * em for axis in (panel.x, panel.y))
     return (
-        max(0 if panel.y.right else beside, placed.x_ticks.overhang, x_end),
+        max(0 if panel.y.right else beside, placed.x_ticks.overhang, x_end, 1.6 * em * bool(panel.letter)),
         max(placed.heading.height(em), y_end),
         max((beside if panel.y.right else 0) + color_bar_width(canvas, panel), x_end),
         max(placed.x_ticks.margin(em), y_end),

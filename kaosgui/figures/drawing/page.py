@@ -5,7 +5,7 @@ import numpy as np
 from kaosgui.arrays import Floats
 from kaosgui.figures.drawing import marks
 from kaosgui.figures.drawing.axes import draw_x_axis, draw_y_axis
-from kaosgui.figures.drawing.canvas import STROKE, Canvas, Frame, corners
+from kaosgui.figures.drawing.canvas import HEADING, LINE_HEIGHT, STROKE, Canvas, Frame, corners
 from kaosgui.figures.drawing.headings import draw_heading
 from kaosgui.figures.drawing.heatmap import draw_color_bar, draw_heat_map
 from kaosgui.figures.drawing.labels import Labeller
@@ -24,17 +24,21 @@ def draw_page(canvas: Canvas, page: Page) -> None:
 def _draw_panel(canvas: Canvas, placed: PlacedPanel) -> None:
     panel, frame, area = placed.panel, placed.frame, placed.frame.area
     draw_heading(canvas, placed.heading, area.left, placed.top)
+    canvas.text(
+        placed.left, placed.top + LINE_HEIGHT * canvas.em / 2, panel.letter, HEADING, canvas.theme.ink
+    )
     draw_y_axis(canvas, panel.y, placed.y_ticks, frame)
     draw_color_bar(canvas, panel, area, area.right + panel.y.right * placed.y_ticks.margin(canvas.em))
-    covered = [np.empty((0, 4))]
+    points, bars, others = ([np.empty((0, 4))] for _ in range(3))
     for layer in panel.layers:
         # A point on the edge is drawn whole.
         canvas.clip(None if isinstance(layer, Points) else area)
+        covered = points if isinstance(layer, Points) else bars if isinstance(layer, Bars) else others
         covered.append(_draw_layer(canvas, layer, frame))
     canvas.clip(None)
     draw_x_axis(canvas, panel.x, placed.x_ticks, frame)
 
-    labeller = Labeller(canvas, frame, np.concatenate(covered))
+    labeller = Labeller(canvas, frame, *map(np.concatenate, (points, bars, others)))
     # The labels that matter most choose their places first.
     named = [layer for layer in panel.layers if isinstance(layer, Labels | Rule)]
     for layer in sorted(named, key=lambda layer: 1 if isinstance(layer, Rule) else 0 if layer.strong else 2):

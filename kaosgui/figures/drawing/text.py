@@ -1,12 +1,14 @@
 """Fitting text into the room that there is."""
 
+import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from kaosgui.figures.drawing.canvas import Canvas, Font
 
 _LONGEST = 400  # Characters. No line of a figure holds more, so more are never measured.
+_BREAK = re.compile(r"(?<=[ _-])")
 
 
 def shortened(canvas: Canvas, text: str, font: Font, room: float, keep_end: bool = False) -> str:
@@ -25,23 +27,48 @@ def shortened(canvas: Canvas, text: str, font: Font, room: float, keep_end: bool
 
 
 def shortened_apart(canvas: Canvas, names: Sequence[str], fonts: Sequence[Font], room: float) -> list[str]:
-    """Shortened names. Those that start alike keep their ends too."""
+    """Shortened names. Those that start alike keep their ends too, or else the part where they differ."""
     short = [shortened(canvas, name, font, room) for name, font in zip(names, fonts, strict=True)]
     shown = min((len(cut) - 1 for cut in short if cut.endswith("…")), default=_LONGEST)
-    starts = [name[:shown] for name in names]
-    repeats = Counter(starts)
-    return [
-        shortened(canvas, name, font, room, keep_end=True) if repeats[start] > 1 else cut
-        for name, font, cut, start in zip(names, fonts, short, starts, strict=True)
-    ]
+    repeats = Counter(name[:shown] for name in names)
+    alike: dict[str, list[int]] = defaultdict(list)
+    for at, name in enumerate(names):
+        if repeats[name[:shown]] > 1 and short[at].endswith("…"):
+            short[at] = shortened(canvas, name, fonts[at], room, keep_end=True)
+            alike[name[: shown // 2] + name[len(name) - shown // 2 :]].append(at)
+    for twins in alike.values():
+        if len({names[at] for at in twins}) > 1:
+            shared = _shared_start([names[at] for at in twins])
+            for at in twins:
+                name = names[at]
+                short[at] = shortened(
+                    canvas, f"{name[: min(shown // 3, shared)]}…{name[shared:]}", fonts[at], room
+                )
+    return short
+
+
+def _shared_start(names: list[str]) -> int:
+    differing = (at for at, letters in enumerate(zip(*names, strict=False)) if len(set(letters)) > 1)
+    return next(differing, min(map(len, names)))
+
+
+def halved(canvas: Canvas, text: str, font: Font, room: float) -> list[str]:
+    """The whole text on two lines that are as even as can be, or nothing if those do not fit."""
+    parts = _BREAK.split(" ".join(text.split())) if len(text) <= _LONGEST else []
+    pairs = [["".join(parts[:at]).rstrip(), "".join(parts[at:])] for at in range(1, len(parts))]
+    lines = min(pairs, key=lambda pair: max(map(len, pair)), default=[])
+    return lines if all(canvas.measure(line, font) <= room for line in lines) else []
 
 
 def wrapped(canvas: Canvas, text: str, font: Font, room: float, most: int) -> list[str]:
-    """At most `most` lines, broken between words."""
+    """At most `most` lines, broken between words. A lone word, such as a barcode, may break at a hyphen."""
+    words = text.split()
+    if len(words) == 1 and most > 1 and canvas.measure(text[:_LONGEST], font) > room:
+        words = halved(canvas, text, font, room) or words
     lines: list[str] = []
     used = 0.0
     space = canvas.measure("n n", font) - canvas.measure("nn", font)
-    for word in text.split():
+    for word in words:
         width = canvas.measure(word[:_LONGEST], font)
         # Words measured one by one can come out a little narrower than their line.
         if lines and (used + space + width <= 0.98 * room or len(lines) >= most):

@@ -44,32 +44,22 @@ def gene_figure(
     if group is None and part == "both":
         part = "right"
     shown: list[Panel] = []
-    sentences: list[str] = []
     if part != "right":
-        panel, sentence = _left_panel(panels, left)
-        shown.append(panel)
-        sentences.append(sentence)
+        shown.append(panels.histogram() if left == "histogram" else panels.bars(left == "tissue-bars"))
     if part != "left":
         boxes = panels.boxplots()
         # The left panel's legend serves both.
         shown.append(replace(boxes, column=1, legend=()) if shown else boxes)
-        sentences.append("Boxes show the median and Tukey's hinges, with a point for each sample.")
     one_tissue = part == "right" or left == "tissue-bars"
     return Figure(
         shown,
         title=_title(panels),
-        caption=" ".join([_source(profile), *sentences, _rule(profile)]),
+        caption=" ".join([_source(profile), _rule(profile)]),
         widths=(3.1, 1) if len(shown) == 2 else (1,),
         stacks=True,
         data=lambda: _numbers(panels, one_tissue),
         variants=_variants(profile, group, sample),
     )
-
-
-def _left_panel(panels: GenePanels, left: Left) -> tuple[Panel, str]:
-    if left == "histogram":
-        return panels.histogram(), "The histogram counts samples by their expression."
-    return panels.bars(left == "tissue-bars"), "Each bar is a sample, sorted within its group."
 
 
 def _variants(profile: GeneProfile, group: int | None, sample: int | None) -> dict[str, Callable[[], Figure]]:
@@ -85,7 +75,7 @@ def _title(panels: GenePanels) -> str:
     profile, group, sample = panels.profile, panels.group, panels.sample
     if group is None:
         return f"{profile.gene} in {profile.dataset.name}"
-    tissue = profile.groups.names[group]
+    tissue = panels.tissues[group]
     if sample is None or profile.groups.of_sample[sample] != group:
         return f"{profile.gene} in {tissue}"
     return f"{profile.gene} in {profile.samples[sample]} ({tissue})"
@@ -93,9 +83,7 @@ def _title(panels: GenePanels) -> str:
 
 def _source(profile: GeneProfile) -> str:
     dataset = profile.dataset
-    text = (
-        f"Expression of {dataset.features.label(profile.feature)} in {dataset.title}; unit: {dataset.unit}."
-    )
+    text = f"Expression of {dataset.features.label(profile.feature)} in {dataset.title}."
     missing = int(np.isnan(profile.values[profile.groups.order]).sum())
     return f"{text} It is missing in {counted(missing, 'sample')}." if missing else text
 

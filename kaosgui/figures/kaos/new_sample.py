@@ -9,6 +9,7 @@ from kaosgui.arrays import texts
 from kaosgui.dataset import Samples
 from kaosgui.figures.kaos.gene import gene_figure
 from kaosgui.figures.spec import Figure
+from kaosgui.figures.wording import spaced
 
 
 def new_outlier_figure(cohort: GeneProfile, group: int, name: str, value: float) -> Figure:
@@ -29,7 +30,7 @@ def new_outlier_figure(cohort: GeneProfile, group: int, name: str, value: float)
             replace(bars, note=f"{cohort.n.sum():,} samples and 1 new"),
             replace(box, x=replace(box.x, label=f"n = {cohort.n[group]:,} and 1 new")),
         ],
-        title=f"{cohort.gene} in the new sample {name}, against {cohort.groups.names[group]}",
+        title=f"{cohort.gene} in the new sample {name}, against {spaced(cohort.groups.names[group])}",
         caption=f"{figure.caption} The new sample has no part in the box or the fence.",
         variants={},
     )

@@ -21,6 +21,7 @@ from kaosgui.figures.spec import (
     Points,
     Rule,
 )
+from kaosgui.figures.wording import spaced
 from kaosgui.table import Coded
 
 _COLORS = texts(PALETTE)
@@ -41,7 +42,10 @@ class GenePanels:
         self.measured = measured[np.lexsort((profile.values[measured], of_sample[measured]))]
         self.members = self.measured if group is None else self.measured[of_sample[self.measured] == group]
         self._counts = np.bincount(of_sample[measured], minlength=len(profile.groups))
-        self._expression = f"Expression, {profile.dataset.unit}"
+        self.tissues = texts(map(spaced, profile.groups.names))
+
+    def _expression(self, zoom: bool) -> Axis:
+        return Axis("Expression", unit=self.profile.dataset.unit, zoom=zoom)
 
     def bars(self, tissue_only: bool) -> Panel:
         profile, alone = self.profile, tissue_only and self.group is not None
@@ -68,15 +72,16 @@ class GenePanels:
             layers += self._fence()
         # Crosses in every tissue would bury the outliers that matter.
         marked = chosen & (self.group is not None) | profile.passed[samples] | (samples == self.sample)
-        layers += self._outliers(samples[marked], at[marked], values[marked], size=0.9)
-        tissue = f" of {profile.groups.names[self.group]}" if alone else ""
+        layers += self._outliers(samples[marked], at[marked], values[marked], size=0.9, among_bars=True)
+        tissue = f" of {self.tissues[self.group]}" if alone else ""
         return Panel(
             layers,
             x=axis,
-            y=Axis(self._expression),
+            y=self._expression(zoom=False),
             title=profile.gene,
             note=counted(len(samples), "sample") + tissue,
             legend=self._legend(samples[marked]),
+            caption="Each bar is a sample, sorted within its group.",
         )
 
     def _in_one_row(self, samples: Ints) -> tuple[Floats, Floats, Axis]:
@@ -95,7 +100,7 @@ class GenePanels:
         pitch = np.repeat(np.minimum(spans / counts, max(3 / total, 0.005)), counts)
         from_centre = np.arange(total) + 0.5 - np.repeat(np.cumsum(counts) - counts / 2, counts)
         names = Categories(
-            self.profile.groups.names[present],
+            self.tissues[present],
             at=centres,
             weights=counts.astype(float),
             strong=next(iter(np.flatnonzero(present == self.group).tolist()), None),
@@ -123,12 +128,12 @@ class GenePanels:
 
         def hover(at: int) -> str:
             text = f"{starts[at]:.6g} to {starts[at] + step:.6g}: {counted(int(everyone[at]), 'sample')}"
-            return text if group is None else f"{text}, {own[at]:,.0f} in {profile.groups.names[group]}"
+            return text if group is None else f"{text}, {own[at]:,.0f} in {self.tissues[group]}"
 
         color, centres = group_color(profile.groups.places[group or 0]), starts + step / 2
         marked = chosen | (self.measured == self.sample)
         lifted = everyone[bin_of[marked]] + 0.035 * everyone.max()
-        legend = [LegendEntry(profile.groups.names[group], color)] if group is not None else []
+        legend = [LegendEntry(self.tissues[group], color)] if group is not None else []
         return Panel(
             [
                 Bars(
@@ -138,11 +143,12 @@ class GenePanels:
                 *self._fence(vertical=True),
                 *self._outliers(self.measured[marked], values[marked], lifted, size=1),
             ],
-            x=Axis(self._expression, zoom=True),
+            x=self._expression(zoom=True),
             y=Axis("Samples", whole=True),
             title=profile.gene,
             note=counted(len(values), "sample"),
             legend=[*legend, *self._legend(self.measured[marked])],
+            caption="The histogram counts samples by their expression.",
         )
 
     def boxplots(self) -> Panel:
@@ -173,16 +179,23 @@ class GenePanels:
             *self._outliers(samples, x, values, 1.25 if group is not None else 0.95, name_failed=True),
         ]
         if group is None:
-            names = Categories(profile.groups.names[shown], weights=self._counts[shown].astype(float))
+            names = Categories(self.tissues[shown], weights=self._counts[shown].astype(float))
             across = Axis(categories=names, zoom=True)
             title, note = profile.gene, f"{counted(len(samples), 'sample')} in {counted(len(shown), 'group')}"
         else:
             count = f"n = {len(samples):,}" + (", too few for a box" if np.isnan(median[0]) else "")
             across = Axis(count, range=(-0.85, 0.85), categories=Categories([]))
-            title, note = profile.groups.names[group], ""
-        up = Axis(self._expression, zoom=group is not None)
+            title, note = self.tissues[group], ""
+        up = self._expression(zoom=group is not None)
         return Panel(
-            layers, x=across, y=up, title=title, note=note, legend=self._legend(samples), level=False
+            layers,
+            x=across,
+            y=up,
+            title=title,
+            note=note,
+            legend=self._legend(samples),
+            level=False,
+            caption="Boxes show the median and Tukey's hinges, with a point for each sample.",
         )
 
     def _fence(self, vertical: bool = False) -> list[Layer]:
@@ -194,7 +207,13 @@ class GenePanels:
         return [Rule(float(profile.fence[self.group]), label, vertical=vertical)]
 
     def _outliers(
-        self, samples: Ints, x: Floats, y: Floats, size: float, name_failed: bool = False
+        self,
+        samples: Ints,
+        x: Floats,
+        y: Floats,
+        size: float,
+        name_failed: bool = False,
+        among_bars: bool = False,
     ) -> list[Layer]:
         """Markers and names for the outliers among these samples, and for the selected one."""
         profile = self.profile
@@ -209,19 +228,30 @@ class GenePanels:
         farthest = others[np.sort(np.unique(groups[others], return_index=True)[1])]
         quiet = np.r_[rows[own & failed[rows] & name_failed], farthest[:_OTHER_NAMES]]
         names = profile.samples[samples]
+        # A down outlier's bar is short, so its marker and its name lie on taller ones.
+        buried = among_bars and profile.detection.direction == "down"
+        cleared = (passed | selected) & buried
         return [
             Points(x[failed], y[failed], "cross", size * 1.1, color="muted", **self._keyed(samples[failed])),
-            Points(x[passed], y[passed], size=size, color="accent", **self._keyed(samples[passed])),
-            Points(x[selected], y[selected], "ring", size + 1, **self._keyed(samples[selected])),
-            Labels(x[selected], y[selected], names[selected], strong=True),
-            Labels(x[named], y[named], names[named]),
-            Labels(x[quiet], y[quiet], names[quiet], color="muted"),
+            Points(x[cleared], y[cleared], "diamond", size + 1.1, color="paper"),
+            Points(
+                x[passed],
+                y[passed],
+                "diamond",
+                size + 0.25 * buried,
+                color="accent",
+                **self._keyed(samples[passed]),
+            ),
+            Points(x[selected], y[selected], "ring", size + 1.2, **self._keyed(samples[selected])),
+            Labels(x[selected], y[selected], names[selected], strong=True, over_bars=buried),
+            Labels(x[named], y[named], names[named], over_bars=buried),
+            Labels(x[quiet], y[quiet], names[quiet], color="muted", over_bars=buried),
         ]
 
     def _legend(self, samples: Ints) -> list[LegendEntry]:
         passed = self.profile.passed[samples]
         failed = self.profile.outlier[samples] & ~passed
-        entries = (LegendEntry("Outlier", "accent", "circle"), LegendEntry("Filtered out", "muted", "cross"))
+        entries = (LegendEntry("Outlier", "accent", "diamond"), LegendEntry("Filtered out", "muted", "cross"))
         return [entry for entry, used in zip(entries, (passed, failed), strict=True) if used.any()]
 
     def _colored(self, groups: Ints) -> Coded:
@@ -232,7 +262,7 @@ class GenePanels:
 
     def _describe_sample(self, sample: int) -> str:
         profile = self.profile
-        tissue = profile.groups.names[profile.groups.of_sample[sample]]
+        tissue = self.tissues[profile.groups.of_sample[sample]]
         lines = [profile.samples[sample], tissue, f"{profile.gene}: {profile.values[sample]:.2f}"]
         if profile.outlier[sample]:
             lines.append("Outlier" if profile.passed[sample] else "Outlier, removed by a filter")
@@ -241,7 +271,7 @@ class GenePanels:
     def _describe_group(self, group: int) -> str:
         profile = self.profile
         return (
-            f"{profile.groups.names[group]}, n = {profile.n[group]:,}\nMedian {profile.median[group]:.2f}\n"
+            f"{self.tissues[group]}, n = {profile.n[group]:,}\nMedian {profile.median[group]:.2f}\n"
             f"Hinges {profile.q1[group]:.2f} and {profile.q3[group]:.2f}"
         )
 

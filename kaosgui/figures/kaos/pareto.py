@@ -6,16 +6,17 @@ import numpy as np
 
 from kaosgui.arrays import Floats, Ints, texts
 from kaosgui.errors import counted
+from kaosgui.figures.colors import PALETTE
 from kaosgui.figures.drawing.marks import one_a_cell
 from kaosgui.figures.spec import Axis, Figure, Labels, Layer, LegendEntry, Panel, Points, empty
 from kaosgui.table import Table
 
-# From the back to the front: the best rank of a tier, its name, colour and point size.
+# From the back to the front: the best rank of a tier, its key and its point size.
 _TIERS = (
-    (21, "Over 20", "#a9b1bb", 0.65),
-    (6, "6–20", "#3b7fc4", 0.8),
-    (2, "2–5", "#e69f00", 1.0),
-    (1, "Rank 1", "accent", 1.3),
+    (21, LegendEntry("Over 20", "#a9b1bb", "circle"), 0.65),
+    (6, LegendEntry("6–20", PALETTE[0], "circle"), 0.8),
+    (2, LegendEntry("2–5", PALETTE[1], "circle"), 1.0),
+    (1, LegendEntry("Rank 1", "accent", "diamond"), 1.3),
 )
 _NAMED = 15
 _MANY = 20_000
@@ -54,15 +55,17 @@ def pareto_figure(
     layers: list[Layer] = []
     legend: list[LegendEntry] = []
     worse = np.inf
-    for best, name, color, size in _TIERS:
+    for best, key, size in _TIERS:
         rows = _thinned(np.flatnonzero((rank >= best) & (rank < worse)), distance, median_distance)
         worse = best
         if len(rows):
             x, y = distance[rows], median_distance[rows]
             layers.append(
-                Points(x, y, size=size, color=color, opacity=0.85, kind="row", keys=rows, hover=hover)
+                Points(
+                    x, y, key.shape, size, color=key.color, opacity=0.85, kind="row", keys=rows, hover=hover
+                )
             )
-            legend.insert(0, LegendEntry(name, color, "circle"))
+            legend.insert(0, key)
     if selected is not None:
         rows = np.array([selected])
         layers.append(
@@ -74,8 +77,8 @@ def pareto_figure(
     layers.append(named(front[np.argsort(-distance[front])[:_NAMED]], strong=False))
     panel = Panel(
         layers,
-        x=Axis(f"Distance from the {distance_from}", zoom=True),
-        y=Axis("Distance from the median", zoom=True),
+        x=Axis(f"Distance from the {distance_from}", unit=unit, zoom=True),
+        y=Axis("Distance from the median", unit=unit, zoom=True),
         title="Ranking",
         note=counted(len(rank), "outlier"),
         legend=legend,
@@ -85,9 +88,7 @@ def pareto_figure(
         f"{distance_from}, a greater distance from the tissue's median, and fewer outliers in the same gene; "
         "rank 1 is the best."
     )
-    return Figure(
-        [panel], "Pareto ranking of outliers", caption + f" Unit: {unit}." * bool(unit), data=numbers
-    )
+    return Figure([panel], "Pareto ranking of outliers", caption, data=numbers)
 
 
 def _thinned(rows: Ints, x: Floats, y: Floats) -> Ints:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kaosgui.analysis.priority.score import Part
 from kaosgui.arrays import texts
+from kaosgui.figures.colors import PALETTE
 from kaosgui.figures.spec import Axis, Bars, Categories, Figure, Line, Panel
 from kaosgui.table import Coded, Table
 
@@ -27,7 +28,7 @@ def parts_figure(outlier: str, parts: Sequence[Part]) -> Figure:
         points,
         width=0.68,
         horizontal=True,
-        color=Coded(texts(["muted", "#3b7fc4"]), (points > 0).astype(np.int8)),
+        color=Coded(texts(["muted", PALETTE[0]]), (points > 0).astype(np.int8)),
         hover=hover,
     )
     span = min(_LEAST_SPAN[0], 1.1 * points.min()), max(_LEAST_SPAN[1], 1.1 * points.max())

@@ -10,6 +10,7 @@ from kaosgui.dataset import Dataset
 from kaosgui.errors import counted
 from kaosgui.figures.colors import group_color
 from kaosgui.figures.spec import Axis, Bars, Categories, Figure, Labels, LegendEntry, Panel, Points, Rule
+from kaosgui.figures.wording import spaced
 from kaosgui.table import Table
 
 
@@ -28,7 +29,7 @@ def burden_figure(
     names = dataset.samples.names
 
     def hover(sample: int) -> str:
-        tissue = groups.names[groups.of_sample[sample]]
+        tissue = spaced(groups.names[groups.of_sample[sample]])
         return f"{names[sample]}\n{tissue}\n{burden.up[sample]:,} up, {burden.down[sample]:,} down"
 
     width = 0.8 if len(samples) <= 150 else 1.0
@@ -37,7 +38,7 @@ def burden_figure(
     marked = marked[np.argsort(-total[marked])]
     others = marked[~own[marked]]
     tissues = Categories(
-        groups.names[present],
+        list(map(spaced, groups.names[present])),
         at=centres,
         weights=sizes.astype(float),
         strong=int(place[own][0]),

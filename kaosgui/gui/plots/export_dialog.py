@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QGridLayout,
+    QLineEdit,
     QWidget,
 )
 
@@ -22,6 +23,7 @@ from kaosgui.figures import sizes
 from kaosgui.figures.export import render_png, save_figure
 from kaosgui.figures.sizes import PRESET_TITLES, PRESETS, Size
 from kaosgui.figures.spec import Figure
+from kaosgui.figures.wording import Letters, letterable, reworded
 from kaosgui.formats.results import save_table
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.jobs import Job
@@ -30,6 +32,7 @@ from kaosgui.gui.common.settings import settings
 from kaosgui.progress import Progress
 
 _FORMATS = {"PDF": ".pdf", "SVG": ".svg", "PNG": ".png", "TIFF": ".tiff"}
+_LETTERS: dict[str, Letters] = {"None": "none", "A, B": "upper", "a, b": "lower"}
 _CLIPBOARD_SIDE = 4000  # Pixels. The system converts a copied picture on the GUI thread.
 
 
@@ -70,7 +73,7 @@ class ExportDialog(QDialog):
     def __init__(self, figure: Figure, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export figure")
-        self._figure = figure
+        self._on_screen = self._figure = figure
         self._previewing, self._saving = Job(self), Job(self)
         self._saving.cancelled.connect(lambda: self._set_busy(False))
         self._closing = False
@@ -91,14 +94,17 @@ class ExportDialog(QDialog):
         self.format.setCurrentText(str(settings().value("figure/format", "PDF")))
         remembered = self.preset.findData(settings().value("figure/preset", sizes.DEFAULT_PRESET))
         self.preset.setCurrentIndex(max(remembered, 0))
+        self._show_wording()
         self._apply_preset()
+        self.variant.currentIndexChanged.connect(self._choose_variant)
         self.preset.currentIndexChanged.connect(self._apply_preset)
         for number in (self.width_mm, self.height_mm, self.font_pt, self.dpi):
             number.valueChanged.connect(self._size_edited)
-        for choice in (self.variant, self.format):
+        for choice in (self.format, self.letters):
             choice.currentIndexChanged.connect(self._refresh)
-        for option in (self.with_title, self.with_caption):
-            option.toggled.connect(self._refresh)
+        for line in (self.title, self.unit):
+            line.textChanged.connect(self._refresh)
+        self.with_caption.toggled.connect(self._refresh)
 
     def _build_form(self) -> QFormLayout:
         self.variant = QComboBox()
@@ -115,26 +121,35 @@ class ExportDialog(QDialog):
         self.dpi.setSingleStep(50)
         self.format = QComboBox()
         self.format.addItems(list(_FORMATS))
-        self.with_title = QCheckBox("&Title")
+        self.title = QLineEdit(placeholderText="No title")
+        self.title.setMinimumWidth(14 * self.fontMetrics().height())
+        self.unit = QLineEdit(placeholderText=self._figure.unit)
+        self.unit.setToolTip("What the axes and the caption call the values, such as “RMA, log2”")
+        self.letters = QComboBox()
+        self.letters.addItems(list(_LETTERS))
         self.with_caption = QCheckBox("C&aption")
-        self.with_title.setChecked(True)
         self.with_caption.setChecked(True)
 
         form = QFormLayout()
+        form.setHorizontalSpacing(12)
         for label, field in (
             ("F&igure", self.variant),
+            ("&Title", self.title),
+            ("&Unit", self.unit),
+            ("Panel &letters", self.letters),
+            ("", self.with_caption),
             ("Si&ze", self.preset),
             ("&Width", self.width_mm),
             ("&Height", self.height_mm),
             ("F&ont", self.font_pt),
             ("&Format", self.format),
             ("&Resolution", self.dpi),
+            ("", self._pixels),
         ):
             field.setAccessibleName(label.replace("&", ""))
             form.addRow(label, field)
-        for widget in (self._pixels, self.with_title, self.with_caption):
-            form.addRow("", widget)
         form.setRowVisible(self.variant, bool(self._figure.variants))
+        form.setRowVisible(self.unit, bool(self._figure.unit))
         return form
 
     def _build_buttons(self) -> QDialogButtonBox:
@@ -153,11 +168,24 @@ class ExportDialog(QDialog):
     def _size(self) -> Size:
         return Size(self.width_mm.value(), self.height_mm.value(), self.dpi.value(), self.font_pt.value())
 
+    def _choose_variant(self) -> None:
+        variant = self._on_screen.variants.get(self.variant.currentText())
+        self._figure = variant() if variant else self._on_screen
+        self._show_wording()
+        self._refresh()
+
+    def _show_wording(self) -> None:
+        """A title that the user typed stays."""
+        if not self.title.isModified():
+            self.title.setText(self._figure.title)
+            self.title.setCursorPosition(0)
+        self.letters.setEnabled(bool(letterable(self._figure)))
+
     def _chosen(self) -> Figure:
-        variant = self._figure.variants.get(self.variant.currentText())
-        figure = variant() if variant else self._figure
-        title = figure.title if self.with_title.isChecked() else ""
-        return replace(figure, title=title, caption=figure.caption if self.with_caption.isChecked() else "")
+        letters = _LETTERS[self.letters.currentText()]
+        return reworded(
+            self._figure, self.title.text(), self.unit.text(), letters, self.with_caption.isChecked()
+        )
 
     def _apply_preset(self) -> None:
         if size := PRESETS.get(self.preset.currentData()):
@@ -204,7 +232,7 @@ class ExportDialog(QDialog):
             self._run(lambda _: save_figure(figure, path, size, overwrite=True), lambda _: f"Saved {path}")
 
     def _save_numbers(self) -> None:
-        data = self._chosen().data
+        data = self._figure.data
         if data and (
             path := dialogs.choose_save_path(self, "Save numbers", self._name(), dialogs.TABLE_FILES)
         ):
@@ -223,7 +251,7 @@ class ExportDialog(QDialog):
         self._run(lambda _: _picture(figure, size), copied)
 
     def _name(self) -> str:
-        return self._figure.title or "figure"
+        return self.title.text().strip() or self._figure.title or "figure"
 
     def _run(self, work: Callable[[Progress], Any], finish: Callable[[Any], str]) -> None:
         """One piece of work at a time, so that a second click cannot drop the first one's file."""

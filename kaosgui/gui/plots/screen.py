@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from kaosgui.arrays import Floats
 from kaosgui.figures.colors import DARK, LIGHT, Theme
-from kaosgui.figures.drawing.canvas import Box, Font, dot_stroke
+from kaosgui.figures.drawing.canvas import SHAPE_SCALES, Box, Font, dot_stroke
 from kaosgui.figures.spec import Shape
 
 _FAR = 1e6  # Qt's rasteriser overflows on coordinates far outside the window.
@@ -126,7 +126,7 @@ def rectangle(box: Box) -> QRectF:
 @lru_cache(maxsize=256)
 def _stamp(shape: Shape, radius: float, stroke: float, color: str, opacity: float) -> QImage:
     """One dot, in device pixels. Copying it is many times quicker than drawing each circle."""
-    side = 2 * math.ceil(radius + stroke) + 1
+    side = 2 * math.ceil(1.5 * radius + stroke) + 1
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
@@ -138,11 +138,12 @@ def _stamp(shape: Shape, radius: float, stroke: float, color: str, opacity: floa
         else:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(color))
-        outline = QRectF(-radius, -radius, 2 * radius, 2 * radius)
+        arm = SHAPE_SCALES.get(shape, 1) * radius
+        outline = QRectF(-arm, -arm, 2 * arm, 2 * arm)
         if shape == "cross":
-            arm = 0.8 * radius
             painter.drawLines([QLineF(-arm, -arm, arm, arm), QLineF(-arm, arm, arm, -arm)])
-        elif shape == "square":
+        elif shape in ("square", "diamond"):
+            painter.rotate(45 * (shape == "diamond"))
             painter.drawRect(outline)
         else:
             painter.drawEllipse(outline)

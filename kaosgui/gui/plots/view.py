@@ -54,7 +54,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._figure: Figure = figure
         self._full: Ranges = full
         self.setAccessibleName(f"Plot: {figure.title}" if figure.title else "Plot")
-        self.setAccessibleDescription(figure.message or figure.caption)
+        self.setAccessibleDescription(figure.message or figure.full_caption)
         self._arrange()
 
     def reset_zoom(self) -> None:
@@ -127,6 +127,10 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._canvas = None
             self._arrange()
         return handled
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # The scene has no tooltip of its own, and would answer by hiding the mark's.
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
     def _hit(self, event: QMouseEvent) -> Hit | None:
         assert self._page and self._canvas

@@ -1,0 +1,42 @@
+"""The words of a figure that its author may change for a paper."""
+
+from dataclasses import replace
+from string import ascii_lowercase, ascii_uppercase
+from typing import Literal
+
+from kaosgui.figures.spec import Axis, Figure
+
+Letters = Literal["none", "upper", "lower"]
+_ALPHABETS: dict[Letters, str] = {"none": "", "upper": ascii_uppercase, "lower": ascii_lowercase}
+
+
+def spaced(tissue: str) -> str:
+    """A tissue's name as it is printed: "large intestine" for large_intestine."""
+    return tissue.replace("_", " ").strip() or tissue
+
+
+def letterable(figure: Figure) -> list[int]:
+    """The panels that stand by themselves, if there are several. A tree or a track has no heading."""
+    headed = [at for at, panel in enumerate(figure.panels) if panel.title or panel.note]
+    return headed if len(headed) > 1 else []
+
+
+def reworded(
+    figure: Figure, title: str | None = None, unit: str = "", letters: Letters = "none", caption: bool = True
+) -> Figure:
+    """An empty title is left out. An empty unit keeps the figure's own, so a caption always states one."""
+
+    def in_unit(axis: Axis) -> Axis:
+        return replace(axis, unit=unit.strip()) if axis.unit and unit.strip() else axis
+
+    letter_of = dict(zip(letterable(figure), _ALPHABETS[letters], strict=False))
+    panels = [
+        replace(panel, x=in_unit(panel.x), y=in_unit(panel.y), letter=letter_of.get(at, ""))
+        for at, panel in enumerate(figure.panels)
+    ]
+    return replace(
+        figure,
+        panels=panels,
+        title=figure.title if title is None else title,
+        caption=figure.caption if caption else "",
+    )
