@@ -19,7 +19,10 @@ class Text(NamedTuple):
     outline: Path
 
 
-class _TextsOnly(PaperCanvas):
+class _Recorder(PaperCanvas):
+    def segments(self, ends, color, width, dashed=False):
+        self.lines += ends.tolist()
+
     def text(self, x, y, text, font, color, align=0, angle=0):
         if text:
             width, half = self.measure(text, font), 0.38 * font.scale * self.em
@@ -33,11 +36,17 @@ def _points(size):
     return size.width_mm / 25.4 * 72, size.height_mm / 25.4 * 72
 
 
+def drawn(figure, size):
+    """The page's layout, its texts, and its lines as x0, y0, x1, y1."""
+    canvas = _Recorder(Sheet(), size.font_pt, grain=0.25)
+    canvas.texts, canvas.lines = [], []
+    page = lay_out(canvas, figure, full_ranges(figure), *_points(size))
+    draw_page(canvas, page)
+    return page, canvas.texts, np.array(canvas.lines)
+
+
 def texts_drawn(figure, size):
-    canvas = _TextsOnly(Sheet(), size.font_pt, grain=0.25)
-    canvas.texts = []
-    draw_page(canvas, lay_out(canvas, figure, full_ranges(figure), *_points(size)))
-    return canvas.texts
+    return drawn(figure, size)[1]
 
 
 def overlapping(texts, size):

@@ -10,11 +10,12 @@ Color = str
 # turns into the accent. Neighbours differ in those visions too.
 PALETTE = ("#3b7fc4", "#e69f00", "#1a9c9c", "#56b4e9", "#aa4499", "#48bdb5", "#8c6bc8", "#cc79a7", "#e6c229")
 
-# For a heat map's annotation tracks, so that a colour in the legend belongs to one track.
+# For a heat map's annotation tracks, so that a colour in the legend belongs to one track. No accent
+# lies on a track, so the first is the whole of Okabe-Ito.
 TRACK_PALETTES = (
-    PALETTE,
-    ("#44339a", "#ddcc77", "#882255", "#b8d8f5", "#8a5a1e", "#c9a7f0"),
-    ("#117733", "#f7c6d9", "#1f5570", "#ee6633", "#6f8cff", "#b5e36b"),
+    ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442", "#882255", "#8a5a1e"),
+    ("#d0d4da", "#4d4d6b", "#c9a7f0", "#7b3fb5", "#8b949e", "#b8d8f5"),
+    ("#117733", "#f7c6d9", "#1f5570", "#6f8cff", "#b5e36b"),
 )
 
 

@@ -180,7 +180,7 @@ class Figure:
     heights: Sequence[float] = (1,)
     legend: Sequence[LegendEntry] = ()  # Under all the panels.
     data: Callable[[], Table] | None = None  # Makes the numbers behind the figure.
-    stacks: bool = False  # On an upright page, its one row of panels becomes a column.
+    stacks: bool = False  # On an upright page, its panels make one column.
     gap: float = 1  # Between panels. Near 0 joins a heat map to its tracks.
     variants: Mapping[str, Callable[[], "Figure"]] = field(default_factory=dict)  # Other choices to export.
     message: str = ""  # Shown in place of panels.

@@ -1,3 +1,4 @@
+import io
 import itertools
 import re
 from xml.etree import ElementTree
@@ -7,13 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from PIL.TiffImagePlugin import STRIPOFFSETS
 
+from kaosgui.cli.main import main
 from kaosgui.errors import KaosError
-from kaosgui.figures.export import save_figure
+from kaosgui.figures.export import render_png, save_figure
 from kaosgui.figures.sizes import PRESETS, Size
 from kaosgui.figures.spec import Axis, Bars, Boxes, Figure, Panel, Points
+from kaosgui.figures.wording import reworded
+from kaosgui.store import Database
+from kaosgui.workflows import api
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.outlier_figures import asked_figure
+from kaosgui.workflows.outlier_figures import asked_figure, headline
 from kaosgui.workflows.outliers import search
 from kaosgui.workflows.session import Session
 from tests.drawn import overlapping, texts_drawn
@@ -119,3 +125,55 @@ def test_any_values_can_be_drawn(values, plot, tissue):
         "G0" in text.text
         for text in texts_drawn(figure(odd, plot, gene="G0", tissue=tissue), PRESETS["single"])
     )
+
+
+def test_a_tiff_of_many_strips_is_the_png(tmp_path):
+    for name in ("f.tiff", "f.png"):
+        save_figure(figure(session(), gene="G0"), tmp_path / name, Size(120, 77, dpi=300))
+    with Image.open(tmp_path / "f.tiff") as tiff, Image.open(tmp_path / "f.png") as png:
+        assert tiff.info["compression"] == "tiff_lzw" and len(tiff.tag_v2[STRIPOFFSETS]) > 3
+        assert np.array_equal(tiff, png)
+
+
+@pytest.mark.parametrize("dpi", [72, 96, 110, 150])
+def test_a_caption_stays_on_a_coarse_picture(dpi):
+    words = Figure([], caption="Whiskers end at the farthest value that is no outlier in it. " * 12)
+    pixels = np.asarray(Image.open(io.BytesIO(render_png(words, Size(183, 90, dpi)))))
+    assert pixels.min() < 200 and (pixels[:, -2:] == 255).all()
+
+
+def test_the_title_unit_and_letters_can_be_set_from_a_script_and_a_command(tmp_path):
+    db = tmp_path / "k.db"
+    with Database(db) as database:
+        database.add(session().dataset)
+    name = session().dataset.name
+    words = {"title": "A fusion", "unit": "RMA, log2", "letters": "lower", "gene": "G0", "sample": "S3"}
+    api.figure(name, tmp_path / "api.svg", db=db, **words)
+    flags = [f"--{flag}={value}" for flag, value in words.items()]
+    assert main(["figure", name, f"--db={db}", "-o", str(tmp_path / "cli.svg"), *flags]) == 0
+    texts = svg_texts(tmp_path / "api.svg")
+    assert texts == svg_texts(tmp_path / "cli.svg")
+    assert {"A fusion", "a", "b", "Expression (RMA, log2)"} <= set(texts)
+    whole = " ".join(texts)
+    assert "Unit: RMA, log2. (a) Each bar" in whole and "1.5 × IQR" in whole and "imported" not in whole
+
+
+def test_a_lone_panel_gets_no_letter_and_a_blank_unit_keeps_the_datasets():
+    lone = reworded(figure(session(), "boxplot", gene="G0"), unit=" ", letters="upper")
+    assert [panel.letter for panel in lone.panels] == [""]
+    assert "Unit: log scale as imported." in lone.full_caption
+
+
+@pytest.mark.parametrize(
+    ("distance", "words"),
+    [(None, "2 outliers."), (1, "2 outliers, 1 of them filtered out."), (9, "2 outliers, all filtered out.")],
+)
+def test_the_headline_counts_what_the_filters_hide(distance, words):
+    criteria = Criteria().changed(min_distance=distance)
+    gene = session().cohort(criteria).profile(0, criteria)
+    assert headline(gene, 1, None) == f"G0 in skin: {words}"
+
+
+def test_the_headline_says_that_a_value_is_missing():
+    gene = Session(make_dataset([[np.nan, *range(11)]])).cohort(Criteria()).profile(0, Criteria())
+    assert headline(gene, 0, 0) == "G0 in S0: the value is missing."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kaosgui.figures.drawing.canvas import BOLD, LINE_HEIGHT, PLAIN, RADIUS, SMALL, Canvas
-from kaosgui.figures.drawing.text import shortened
+from kaosgui.figures.drawing.text import halved, shortened
 from kaosgui.figures.spec import LegendEntry, Panel
 
 _SYMBOL = 1.1  # In ems, as is the next.
@@ -21,7 +21,7 @@ class Placed(NamedTuple):
 
 
 class Heading(NamedTuple):
-    title: str
+    title: list[str]  # On one line or two.
     note: str
     legend: list[Placed]
     lines: int
@@ -57,21 +57,29 @@ def plan_legend(
 def plan_heading(canvas: Canvas, panel: Panel, width: float) -> Heading:
     # The note is short, and often the count of samples, so a long title gives way to it.
     note_width = min(canvas.measure(panel.note, PLAIN) + 0.7 * canvas.em, width / 3) if panel.note else 0
-    title = shortened(canvas, panel.title, BOLD, width - note_width)
+    room = width - note_width
+    whole = canvas.measure(panel.title[:200], BOLD) <= room
+    title = ([] if whole else halved(canvas, panel.title, BOLD, room)) or [
+        shortened(canvas, panel.title, BOLD, room)
+    ]
     start = _note_start(canvas, title)
     note = shortened(canvas, panel.note, PLAIN, width - start)
     legend = plan_legend(canvas, panel.legend, width, start + canvas.measure(note, PLAIN))
-    return Heading(title, note, legend, legend[-1].line + 1 if legend else int(bool(title or note)))
+    if legend and legend[0].line:
+        legend = [each._replace(line=each.line + len(title) - 1) for each in legend]
+    lines = len(title) if any(title) or note else 0
+    return Heading(title, note, legend, max(lines, legend[-1].line + 1 if legend else 0))
 
 
-def _note_start(canvas: Canvas, title: str) -> float:
-    return canvas.measure(title, BOLD) + 0.6 * canvas.em if title else 0
+def _note_start(canvas: Canvas, title: list[str]) -> float:
+    return max(canvas.measure(line, BOLD) for line in title) + 0.6 * canvas.em if any(title) else 0
 
 
 def draw_heading(canvas: Canvas, heading: Heading, left: float, top: float) -> None:
     em, theme = canvas.em, canvas.theme
     middle = top + LINE_HEIGHT * em / 2
-    canvas.text(left, middle, heading.title, BOLD, theme.ink)
+    for line, text in enumerate(heading.title):
+        canvas.text(left, middle + line * LINE_HEIGHT * em, text, BOLD, theme.ink)
     canvas.text(left + _note_start(canvas, heading.title), middle, heading.note, PLAIN, theme.muted)
     for entry, x, line in heading.legend:
         y = middle + line * LINE_HEIGHT * em

@@ -3,15 +3,20 @@
 A name stands bare only level with its point and near no other. Any other has a leader, or is left out.
 """
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.figures.drawing.canvas import BOLD, SMALL, STROKE, Box, Canvas, Font, Frame, corners
-from kaosgui.figures.drawing.text import shortened, wrapped
+from kaosgui.figures.drawing.text import halved, shortened
 from kaosgui.figures.spec import Labels, Rule
 
 _MOST_LABELS = 30
-_WIDEST = 22  # In ems, as are the distances below.
+_HIDES_A_POINT = 1000  # As a fault. Covering any other mark counts 1.
+_WIDEST = 24  # In ems, as are the lengths below.
+_NARROW = 8  # A name within this stays on one line.
 _BESIDE = 0.8
 _DIRECTIONS = [(x, y) for y in (0, -0.5, 0.5) for x in (1, -1)] + [(0, -1), (1, -1.4), (-1, -1.4)]
 _DIRECTIONS += [(0, 1), (1, 1.4), (-1, 1.4)]
@@ -27,11 +32,23 @@ _UPRIGHT = _STEPS[:, 0] == 0
 _CORNERS = (np.sign(_STEPS) * np.column_stack([~_UPRIGHT, _UPRIGHT]) - 1) / 2
 
 
+class _Place(NamedTuple):
+    faults: int
+    box: Floats
+    lines: list[str]
+    leader: Floats | None
+    backed: bool  # It lies on a mark, so it needs paper under it.
+
+
 def _overlap(boxes: Floats, others: Floats) -> Ints:
     """How many of the others each box touches."""
     left, top, right, bottom = boxes.T[:, :, None]
     touches = (left < others[:, 2]) & (right > others[:, 0]) & (top < others[:, 3]) & (bottom > others[:, 1])
     return touches.sum(axis=1)
+
+
+def _bounds(segments: Floats) -> Floats:
+    return np.sort(segments.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
 
 
 def _near(marks: Floats, places: Floats) -> Floats:
@@ -46,9 +63,7 @@ class Labeller:
     def __init__(self, canvas: Canvas, frame: Frame, points: Floats, bars: Floats, others: Floats) -> None:
         self._canvas = canvas
         self._frame = frame
-        self._points = np.asfortranarray(points)
-        self._bars = np.asfortranarray(bars)
-        self._marks = np.asfortranarray(np.vstack([points, others]))
+        self._marks = [np.asfortranarray(marks) for marks in (points, bars, others)]
         self._written = np.empty((0, 4))
 
     def name_rule(self, rule: Rule) -> None:
@@ -65,19 +80,54 @@ class Labeller:
         places = corners(left, top, left + width, top + height)
         places = places[self._free(places)]
         if text and len(places):
-            covered = _overlap(places, self._marks) + _overlap(places, self._bars)
+            covered = np.sum([_overlap(places, marks) for marks in self._marks], axis=0)
             self._write(places[covered.argmin()], [text], SMALL, rule.color, backed=bool(covered.min()))
 
     def name_points(self, labels: Labels) -> None:
-        canvas, frame, em = self._canvas, self._frame, self._canvas.em
+        canvas, frame = self._canvas, self._frame
         font = BOLD if labels.strong else SMALL
         xs, ys = frame.x(labels.x), frame.y(labels.y)
-        room = min(frame.area.width - 0.6 * em, _WIDEST * em)
         for point in np.flatnonzero(frame.area.holds(xs, ys))[:_MOST_LABELS]:
-            if lines := wrapped(canvas, labels.texts[point], font, room, most=2):
-                self._name_point(np.array([xs[point], ys[point]]), lines, font, labels)
+            at = np.array([xs[point], ys[point]])
+            if not (place := self._choose(at, labels.texts[point], font, labels)):
+                continue
+            self._write(place.box, place.lines, font, labels.color, place.backed)
+            if place.leader is not None:
+                canvas.segments(
+                    place.leader[None], canvas.theme.resolve(labels.color), 0.7 * STROKE * canvas.em
+                )
+                self._written = np.vstack([self._written, _bounds(place.leader)])
 
-    def _name_point(self, at: Floats, lines: list[str], font: Font, labels: Labels) -> None:
+    def _choose(self, at: Floats, name: str, font: Font, labels: Labels) -> _Place | None:
+        """Only a strong name may cover anything."""
+        found = []
+        for lines in self._forms(name, font, at[0], labels.strong):
+            if place := self._best_place(at, lines, font, labels):
+                if not place.faults:
+                    return place
+                found.append(place)
+        # A whole name over a bar is better than a cut one, but no name is worth hiding a point.
+        return min(found, key=lambda each: each.faults // _HIDES_A_POINT) if found and labels.strong else None
+
+    def _forms(self, name: str, font: Font, x: float, strong: bool) -> Iterator[list[str]]:
+        """The name on one line, on two, and at last cut to the room beside its point."""
+        canvas, area, em = self._canvas, self._frame.area, self._canvas.em
+        room = min(area.width - 0.6 * em, _WIDEST * em)
+        line = shortened(canvas, name, font, room, keep_end=True)
+        halves = (
+            halved(canvas, name, font, room)
+            if canvas.measure(line, font) > min(_NARROW * em, room / 2)
+            else []
+        )
+        if line and not (halves and "…" in line):
+            yield [line]
+        if halves:
+            yield halves
+        beside = max(x - area.left, area.right - x) - _DISTANCES[0] * em
+        if strong and (cut := shortened(canvas, name, font, beside)) and cut != line:
+            yield [cut]
+
+    def _best_place(self, at: Floats, lines: list[str], font: Font, labels: Labels) -> _Place | None:
         canvas, area, em = self._canvas, self._frame.area, self._canvas.em
         width = max(canvas.measure(line, font) for line in lines)
         size = np.array([width, 1.1 * font.scale * em * len(lines)])
@@ -91,29 +141,25 @@ class Labeller:
         leaders = np.hstack(
             [at + (0.5 if labels.strong else 0.3) * em * _STEPS, anchors - 0.15 * em * _STEPS]
         )
-        spans = np.sort(leaders.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
         # A leader must not strike through another label or leader.
-        free = self._free(places) & (_BARE | (_overlap(spans, self._written) == 0))
+        free = self._free(places) & (_BARE | (_overlap(_bounds(leaders), self._written) == 0))
         if not free.any():
-            return
+            return None
         doubted, crossed = self._rivals(at, places)
-        free &= ~(_BARE & doubted)
-        bars = _overlap(places, _near(self._bars, places))
-        faults = _overlap(places, _near(self._marks, places)) + crossed + bars * (not labels.over_bars)
-        options = np.flatnonzero(free & (labels.strong | (faults == 0)))
+        options = np.flatnonzero(free & ~(_BARE & doubted))
         if not len(options):
-            return
-        best = options[faults[options].argmin()]
-        self._write(places[best], lines, font, labels.color, backed=bool(faults[best] or bars[best]))
-        if not _BARE[best]:
-            canvas.segments(leaders[[best]], canvas.theme.resolve(labels.color), 0.7 * STROKE * em)
-            self._written = np.vstack([self._written, spans[best]])
+            return None
+        points, bars, others = (_overlap(places, _near(marks, places)) for marks in self._marks)
+        faults = _HIDES_A_POINT * points + others + crossed + bars * (not labels.over_bars)
+        best = options[(2 * faults + doubted)[options].argmin()]
+        leader = None if _BARE[best] else leaders[best]
+        return _Place(faults[best], places[best], lines, leader, (points + bars + others)[best] > 0)
 
     def _rivals(self, at: Floats, places: Floats) -> tuple[Bools, Bools]:
         """For each place: whether another point is beside it, and whether its leader runs through one."""
         em = self._canvas.em
         around = places + np.array([-1.1, -0.1, 1.1, 0.1]) * em
-        points = _near(self._points, around)
+        points = _near(self._marks[0], around)
         offsets = ((points[:, :2] + points[:, 2:]) / 2 - at) / em
         others = np.hypot(*offsets.T) > 1e-3
         along, aside = _STEPS @ offsets[others].T, (_STEPS[:, ::-1] * (1, -1)) @ offsets[others].T

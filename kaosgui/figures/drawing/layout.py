@@ -75,7 +75,7 @@ def lay_out(
         bottom -= write(figure.full_caption, SMALL, theme.muted, 0.35, anchor=1)
     write(figure.message, PLAIN, theme.muted, 0.5, anchor=0.5, align=0.5)
     entries = plan_legend(canvas, figure.legend, right - left)
-    legend = Heading("", "", entries, entries[-1].line + 1 if entries else 0)
+    legend = Heading([], "", entries, entries[-1].line + 1 if entries else 0)
     bottom -= legend.height(em)
     if figure.stacks and height > width:
         figure = _stacked(figure)
@@ -84,8 +84,13 @@ def lay_out(
 
 
 def _stacked(figure: Figure) -> Figure:
-    panels = [replace(panel, row=panel.column, column=0) for panel in figure.panels]
-    return replace(figure, panels=panels, widths=(1,), heights=[width**0.5 for width in figure.widths])
+    """The panels one under another, in the order that they are listed."""
+    heights = [
+        figure.widths[panel.column] ** 0.5 * sum(figure.heights[panel.row : panel.row + panel.row_span])
+        for panel in figure.panels
+    ]
+    panels = [replace(panel, row=row, column=0, row_span=1) for row, panel in enumerate(figure.panels)]
+    return replace(figure, panels=panels, widths=(1,), heights=heights)
 
 
 def _place_panels(canvas: Canvas, figure: Figure, ranges: Ranges, grid: Box) -> list[PlacedPanel]:

@@ -61,14 +61,11 @@ def halved(canvas: Canvas, text: str, font: Font, room: float) -> list[str]:
 
 
 def wrapped(canvas: Canvas, text: str, font: Font, room: float, most: int) -> list[str]:
-    """At most `most` lines, broken between words. A lone word, such as a barcode, may break at a hyphen."""
-    words = text.split()
-    if len(words) == 1 and most > 1 and canvas.measure(text[:_LONGEST], font) > room:
-        words = halved(canvas, text, font, room) or words
+    """At most `most` lines, broken between words."""
     lines: list[str] = []
     used = 0.0
     space = canvas.measure("n n", font) - canvas.measure("nn", font)
-    for word in words:
+    for word in text.split():
         width = canvas.measure(word[:_LONGEST], font)
         # Words measured one by one can come out a little narrower than their line.
         if lines and (used + space + width <= 0.98 * room or len(lines) >= most):

@@ -220,20 +220,20 @@ class GenePanels:
         passed, selected = profile.passed[samples], samples == self.sample
         failed = profile.outlier[samples] & ~passed
         groups = profile.groups.of_sample[samples]
+        # A down outlier's bar is short, so its marker and its name lie on taller ones.
+        buried = among_bars and profile.detection.direction == "down"
         rows = np.flatnonzero((passed | failed) & ~selected)
         rows = rows[np.argsort(-np.abs(profile.values[samples[rows]] - profile.whisker[groups[rows]]))]
         own = groups[rows] == self.group
         named = rows[own & passed[rows]]
         others = rows[~own & passed[rows]]
         farthest = others[np.sort(np.unique(groups[others], return_index=True)[1])]
-        quiet = np.r_[rows[own & failed[rows] & name_failed], farthest[:_OTHER_NAMES]]
+        quiet = np.r_[rows[own & failed[rows] & (name_failed or buried)], farthest[:_OTHER_NAMES]]
         names = profile.samples[samples]
-        # A down outlier's bar is short, so its marker and its name lie on taller ones.
-        buried = among_bars and profile.detection.direction == "down"
-        cleared = (passed | selected) & buried
+        cleared = (passed | failed | selected) & buried
         return [
+            Points(x[cleared], y[cleared], size=size + 1.2, color="paper"),
             Points(x[failed], y[failed], "cross", size * 1.1, color="muted", **self._keyed(samples[failed])),
-            Points(x[cleared], y[cleared], "diamond", size + 1.1, color="paper"),
             Points(
                 x[passed],
                 y[passed],

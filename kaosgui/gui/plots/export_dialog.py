@@ -131,7 +131,8 @@ class ExportDialog(QDialog):
         self.with_caption.setChecked(True)
 
         form = QFormLayout()
-        form.setHorizontalSpacing(12)
+        form.setHorizontalSpacing(14)
+        form.setVerticalSpacing(8)
         for label, field in (
             ("F&igure", self.variant),
             ("&Title", self.title),

@@ -1,0 +1,91 @@
+"""The names of points and along axes: whole, apart, and tied to what they name."""
+
+import numpy as np
+import pytest
+
+from kaosgui.figures.drawing.canvas import SMALL
+from kaosgui.figures.drawing.text import shortened_apart
+from kaosgui.figures.export import measuring_canvas
+from kaosgui.figures.sizes import PRESETS
+from kaosgui.figures.spec import Axis, Categories, Figure, Labels, Panel, Points
+from kaosgui.workflows.session import Session
+from tests.drawn import drawn, overlapping, texts_drawn
+from tests.figures.test_gene_figures import figure, session
+from tests.support import make_dataset, real_dataset
+
+presets = pytest.mark.parametrize("size", PRESETS.values(), ids=list(PRESETS))
+
+
+def letters(texts):
+    return "".join(text.text for text in texts).replace(" ", "")
+
+
+@presets
+def test_a_name_is_level_with_its_point_or_has_a_leader_from_it(size):
+    random = np.random.default_rng(0)
+    x, y, names = random.normal(0, 0.02, 25), random.normal(0, 0.15, 25), [f"S{at}" for at in range(25)]
+    panel = Panel([Points(x, y), Labels(x, y, names)], Axis(range=(-1, 1)), Axis(range=(-1, 1)))
+    page, texts, lines = drawn(Figure([panel]), size)
+    frame, em = page.panels[0].frame, size.font_pt
+    led = 0
+    for text in (text for text in texts if text.text in names):
+        at, box = names.index(text.text), text.outline.get_extents()
+        from_point = np.hypot(lines[:, 0] - frame.x(x[at]), lines[:, 1] - frame.y(y[at])) < 0.35 * em
+        if any(box.padded(0.5 * em).contains(*end) for end in lines[from_point, 2:]):
+            led += 1
+        else:
+            assert (box.y0 + box.y1) / 2 == pytest.approx(frame.y(y[at]))
+    assert led >= 5
+
+
+@presets
+def test_a_strong_name_hides_no_point(size):
+    x, y = np.zeros(30), np.linspace(0, 1, 30)
+    name = Labels(x[-1:], y[-1:], ["TCGA-05-4244-01A-01R-1107-07 (new)"], strong=True)
+    narrow = Figure([Panel([Points(x, y), name]), Panel([], column=1)], widths=(1, 1.5))
+    page, texts, _ = drawn(narrow, size)
+    frame = page.panels[0].frame
+    assert any(text.text.startswith("TC") for text in texts)
+    assert not any(t.outline.contains_points(np.column_stack([frame.x(x), frame.y(y)])).any() for t in texts)
+
+
+@presets
+def test_barcodes_stay_whole(size):
+    barcodes = [f"TCGA-A{at % 10}-{1000 + at}-01A-11R-A10J-07" for at in range(24)]
+    shown = figure(session(samples=barcodes), "tissue-bars", gene="G0", sample=barcodes[3])
+    texts = texts_drawn(shown, size)
+    assert all(barcode in letters(texts) for barcode in barcodes[1::2])
+    assert not any("…" in text.text for text in texts)
+    assert overlapping(texts, size) == []
+
+
+@pytest.mark.parametrize("preset", ["single", "double", "slide"])
+@pytest.mark.parametrize(
+    "settings", [{}, {"tissue": "lung"}, {"tissue": "haematopoietic_and_lymphoid_tissue"}]
+)
+def test_real_tissues_are_whole_and_have_spaces(preset, settings):
+    texts = texts_drawn(figure(Session(real_dataset("gdsc")), gene="RET", **settings), PRESETS[preset])
+    assert "haematopoieticandlymphoidtissue" in letters(texts)
+    assert not {"…", "_"} & set(letters(texts))
+    assert overlapping(texts, PRESETS[preset]) == []
+
+
+def test_cut_names_differ_wherever_the_whole_ones_do():
+    names = [f"carcinoma of the {part} lobe of the lung, untreated" for part in ("upper", "middle", "lower")]
+    names += ["carcinoma of the skin", "bone"]
+    short = shortened_apart(measuring_canvas(PRESETS["double"]), names, [SMALL] * 5, 50)
+    assert len(set(short)) == 5 and short[-1] == "bone"
+
+
+def test_a_long_name_beside_a_tall_row_takes_two_lines():
+    name = "Regulation of insulin-like growth factor transport and uptake"
+    panel = Panel([], y=Axis(categories=Categories([name, "Apoptosis"], longest=32)))
+    assert name.replace(" ", "") in letters(texts_drawn(Figure([panel]), PRESETS["single"]))
+
+
+def test_a_down_outlier_is_named_among_taller_bars():
+    values = np.random.default_rng(0).uniform(8, 9, (1, 300))
+    values[0, 100] = 2
+    lost = Session(make_dataset(values, tissue=["a", "b", "c"] * 100))
+    texts = texts_drawn(figure(lost, gene="G0", tissue="b", direction="down"), PRESETS["double"])
+    assert [text.text for text in texts].count("S100") == 2
