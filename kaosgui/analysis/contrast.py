@@ -21,7 +21,7 @@ class Classes(Parameters, frozen=True):
         Meta(
             title="Class column",
             description="The annotation column that tells tumours from normals.",
-            extra={"names": "column", "unset": "Guess"},
+            extra={"names": "column", "unset": "Guess", "classes": True},
         ),
     ] = ""
     normals: Annotated[

@@ -12,7 +12,7 @@ from kaosgui.figures.colors import Color
 from kaosgui.figures.spec import Axis, Bars, Categories, Layer, LegendEntry, Line, Panel
 from kaosgui.table import Coded, Column
 
-NORMAL, TUMOUR = "muted", "#e69f00"
+NORMAL, TUMOUR = "muted", "tumour"
 CLASS_LEGEND = (LegendEntry("Normal", NORMAL), LegendEntry("Tumour", TUMOUR))
 Z_DEFINED = "Robust z is (x − median) / (1.4826 × MAD) over tumours and normals."
 _MOST_EDGES = 80
@@ -60,7 +60,9 @@ class FeatureValues:
     def sample_columns(self) -> dict[str, Column]:
         return {"sample": self.names, "class": Coded(texts(["normal", "tumour"]), self.is_tumour.astype(int))}
 
-    def ordered_bars(self, marked: Sequence[tuple[Bools, Color]], rules: Sequence[Layer], note: str) -> Panel:
+    def ordered_bars(
+        self, marked: Sequence[tuple[Bools, Color]], rules: Sequence[Layer], note: str = ""
+    ) -> Panel:
         """Normals, then tumours, each from low to high. Marked samples take their own colour."""
         measured = np.flatnonzero(~np.isnan(self.z))
         columns = measured[np.lexsort((self.z[measured], self.is_tumour[measured]))]

@@ -34,7 +34,12 @@ from kaosgui.figures.spec import (
 )
 from kaosgui.table import Coded, Table
 
+SHUFFLES_TEST = (
+    "p and FDR test whether the tumours give more pairs with such a score than shuffled tumour and normal "
+    "labels do. They do not test whether any one pair is exclusive."
+)
 _GENE_COLORS = ("up", "down")  # Of the outliers in a pair's first and second gene.
+_P, _FDR = PALETTE[:2]
 _MOST_NAMES = 3  # In the scatter plot, for each gene.
 
 
@@ -121,7 +126,7 @@ class _Pair:
         )
 
 
-def pair_figure(z: RobustZ, features: tuple[int, int], cutoff: float) -> Figure:
+def pair_figure(z: RobustZ, features: tuple[int, int], cutoff: float, exclusivity_p: float) -> Figure:
     """The COPA paper's ordered bars and scatter plot, and a strip of the outlying tumours."""
     pair = _Pair(z, features, cutoff)
     bars, scatter, strip = pair.bars(), pair.scatter(), pair.strip()
@@ -134,10 +139,14 @@ def pair_figure(z: RobustZ, features: tuple[int, int], cutoff: float) -> Figure:
     whole = Figure(
         [*bars, replace(strip, row=2), replace(scatter, column=1, row_span=3, level=False)],
         title=f"{first} and {second}: score {int(pair.outlying.sum()):,}, "
-        f"with {counted(shared, 'tumour') if shared else 'no tumour'} in both",
-        caption=f"{source(z)} {Z_DEFINED} An outlier has z above {cutoff:g}; dashed lines mark that cutoff.",
+        f"with {counted(shared, 'tumour') if shared else 'no tumour'} in both "
+        f"(exclusivity p = {exclusivity_p:.2g})",
+        caption=f"{source(z)} {Z_DEFINED} An outlier has z above {cutoff:g}; dashed lines mark that cutoff. "
+        "p is from a one-sided Fisher test for fewer shared tumours than chance, "
+        "not adjusted for the number of pairs.",
         widths=(2, 1),
         heights=(2.4, 2.4, 1),
+        stacks=True,
         legend=[*CLASS_LEGEND, *own, *[LegendEntry("Outlier in both", "ink")] * bool(shared)],
         data=pair.numbers,
     )
@@ -156,10 +165,12 @@ def ranked_gene_figure(z: RobustZ, feature: int, percentile: Percentile, rank: i
     values = FeatureValues(z, feature)
     height = float(z.percentiles[percentile][feature])
     above = (values.z > height) & values.is_tumour
-    note = f"{counted(int(above.sum()), 'tumour')} above the line"
+    normals = int((values.z[~values.is_tumour] > height).sum())
+    note = f"{counted(int(above.sum()), 'tumour')} and {counted(normals, 'normal')} above the line"
+    bars = values.ordered_bars([(above, "up")], [Rule(height, f"{percentile}th percentile")])
     return Figure(
-        [values.ordered_bars([(above, "up")], [Rule(height, f"{percentile}th percentile")], note)],
-        title=f"{values.gene}: rank {rank:,}, with z = {height:.2f} at the {percentile}th percentile",
+        [replace(bars, title=note)],
+        title=f"{values.label}: rank {rank:,}, with z = {height:.2f} at the {percentile}th percentile",
         caption=f"{source(z)} {Z_DEFINED} The percentile is over all of them.",
         data=lambda: Table(values.sample_columns() | {"expression": values.expression, "z": values.z}),
     )
@@ -174,10 +185,8 @@ def scores_figure(scores: Ints, pairs: Ints, z: RobustZ, table: Table, tested: S
         text = f"{counted(int(observed[row]), 'pair')} with a score of {scores[row]} or more"
         if tested is None:
             return text
-        return (
-            f"{text}\n{tested.expected[row]:,.2f} expected by chance\n"
-            f"p = {tested.p[row]:.3g}, FDR = {tested.fdr[row]:.3g}"
-        )
+        fdr = f"= {tested.fdr[row]:.3g}" if tested.fdr[row] else f"< {tested.fdr_resolution[row]:.3g}"
+        return f"{text}\n{tested.expected[row]:,.3f} expected by chance\np = {tested.p[row]:.3g}, FDR {fdr}"
 
     def curve(heights: Floats, color: Color) -> list[Line | Points]:
         return [Line(at, heights, color), Points(at, heights, color=color, kind="row", hover=describe)]
@@ -209,13 +218,30 @@ def scores_figure(scores: Ints, pairs: Ints, z: RobustZ, table: Table, tested: S
     if tested is None:
         return figure
     shuffles = tested.parameters
+    # On a log scale, so that small values can be read and none looks like 0.
+    fdr, p = np.log10(np.maximum(tested.fdr, tested.fdr_resolution)), np.log10(tested.p)
+    unresolved = tested.fdr == 0
+    decades = np.arange(np.floor(min(fdr.min(), p.min(), -2.0)), 1)
+    legend = [LegendEntry("p", _P, "circle"), LegendEntry("FDR", _FDR, "circle")]
     chances = Panel(
-        [Rule(0.05), *curve(tested.fdr, PALETTE[1]), *curve(tested.p, PALETTE[6])],
+        [
+            Rule(np.log10(0.05)),
+            *curve(p, _P),
+            Line(at, fdr, _FDR),
+            Points(at, np.where(unresolved, np.nan, fdr), color=_FDR, kind="row", hover=describe),
+            Points(
+                at, np.where(unresolved, fdr, np.nan), "ring", 1.6, color=_FDR, kind="row", hover=describe
+            ),
+        ],
         x=across,
-        y=Axis("p and FDR", (-0.05, 1.05)),
+        y=Axis(
+            "p and FDR",
+            (decades[0] - 0.2, 0.2),
+            Categories([f"{10**each:.{-each:.0f}f}" for each in decades[:-1]] + ["1"], decades, decades),
+        ),
         title="Against chance",
         note="dashed at 0.05",
-        legend=[LegendEntry("p", PALETTE[6], "circle"), LegendEntry("FDR", PALETTE[1], "circle")],
+        legend=legend + [LegendEntry("FDR below this", _FDR, "ring")] * bool(unresolved.any()),
         row=1,
     )
     return replace(
@@ -223,5 +249,6 @@ def scores_figure(scores: Ints, pairs: Ints, z: RobustZ, table: Table, tested: S
         panels=[counts, chances],
         heights=(3, 2),
         caption=f"{figure.caption} The labels were shuffled {counted(shuffles.permutations, 'time')} (seed "
-        f"{shuffles.seed}), and the genes filtered anew each time. The curve is the mean over the shuffles.",
+        f"{shuffles.seed}), and the genes filtered anew each time. The curve is the mean over the shuffles. "
+        f"{SHUFFLES_TEST}",
     )

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
+from kaosgui.analysis.mcopa.burden import dominant
 from kaosgui.errors import KaosError
 from kaosgui.figures.export import render_png
 from kaosgui.figures.sizes import Size
@@ -53,6 +54,39 @@ def test_the_planted_pairs_lead_and_beat_chance():
         frozenset(pair.gene) for _, pair in planted("exclusive pair").groupby("reason")
     }
     assert copa_scores(example(), permutations=99).p[0] == 0.01
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_exclusivity_is_fishers_test_on_the_tumours_measured_in_both(missing):
+    matrix = heavy_tailed(1, 12, 160, missing)
+    pairs = copa_pairs(two_classes(matrix, 10), cutoff=1, max_normals=10, max_overlap=6, count_quantile=0)
+    assert pairs.shared.nunique() > 3
+    z = plain_z(matrix)[:, :150]
+    for pair in pairs.itertuples():
+        both = z[[int(pair.gene_a[1:]), int(pair.gene_b[1:])]]
+        a, b = both[:, ~np.isnan(both).any(axis=0)] > 1
+        table = [[sum(a & b), sum(a & ~b)], [sum(~a & b), sum(~a & ~b)]]
+        assert pair.exclusivity_p == pytest.approx(fisher_exact(table, alternative="less").pvalue)
+        assert pair.shared_by_chance == pytest.approx(a.sum() * b.mean())
+
+
+def test_the_log2_difference_is_of_the_outlying_tumours_from_the_normals_median():
+    dataset = example().dataset
+    values = pd.DataFrame(dataset.values.matrix, dataset.features.names, dataset.samples.names)
+    normals = values.loc[:, dataset.samples.annotation["class"] == "normal"].median(axis=1)
+    listed = mcopa(example(), "features", subtype="lipogenic")
+    assert set(listed.direction) == {"up", "down"}
+    for row in listed.itertuples():
+        outlying = values.loc[row.feature, row.samples.split(", ")]
+        assert row.log2_difference == pytest.approx(outlying.mean() - normals[row.feature])
+
+
+@pytest.mark.parametrize(
+    ("counts", "heavy"),
+    [([3, 40, 2, 90, 5, 1, 0, 4], [3, 1]), ([20, 25, 70, 22, 30], []), ([0, 0, 3, 0, 0], []), ([50], [])],
+)
+def test_tumours_dominate_only_with_many_calls_and_most_of_them(counts, heavy):
+    assert dominant(np.array(counts)).tolist() == heavy
 
 
 def test_the_ranking_is_by_the_chosen_percentile():
@@ -108,7 +142,7 @@ def test_the_views_agree_with_the_single_calls():
     assert set(mcopa(session, "features", exclusive=True, **chosen).feature) == only
     assert set(mcopa(session, exclusive=True, in_samples=calls["sample"].unique()).feature) == only
     removed, unruled = mcopa(session, "removed"), mcopa(session, "features", min_fold=None)
-    assert len(removed) == len(unruled) - 699 and (removed.fold <= 4).all()
+    assert len(removed) == len(unruled) - 699 and (removed.z_ratio <= 4).all()
     suppressors = set(mcopa(session, "suppressors").gene)
     assert {"RBL2", "CDK6", "PAFAH1B1", "RBBP8", "FZR1", "CDC14B"} <= suppressors
     assert mcopa(session, "suppressors", suppressor_set=["HER2", "ETV1"]).gene.tolist() == ["ERBB2"]

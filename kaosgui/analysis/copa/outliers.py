@@ -19,6 +19,7 @@ class Outliers:
     parameters: Cutoff
     features: Ints  # Those with an outlier, ascending.
     bits: Bits  # A row for each.
+    unmeasured: Bits  # Likewise: where its value is missing or filled in.
     counts: Ints  # Each one's outliers, in tumours and normals together.
     quiet: int  # How many measured features have none.
 
@@ -30,15 +31,16 @@ class Outliers:
 
 
 def mark_outliers(z: RobustZ, parameters: Cutoff, progress: Progress = silent) -> Outliers:
-    def mark(rows: Ints, values: Floats) -> tuple[Bits]:
-        return (pack((values > parameters.cutoff) & ~z.filled(rows)),)
+    def mark(rows: Ints, values: Floats) -> tuple[Bits, Bits]:
+        filled = z.filled(rows)
+        return pack((values > parameters.cutoff) & ~filled), pack(np.isnan(values) | filled)
 
     features = np.flatnonzero(z.highest > parameters.cutoff)
-    (bits,) = z.per_block(mark, progress, features)
+    bits, unmeasured = z.per_block(mark, progress, features)
     marked = bits.any(axis=1)
     features, bits = features[marked], bits[marked]
     quiet = int(np.count_nonzero(z.measured)) - len(features)
-    return Outliers(z, parameters, features, bits, count_bits(bits), quiet)
+    return Outliers(z, parameters, features, bits, unmeasured[marked], count_bits(bits), quiet)
 
 
 def pack(marks: Bools) -> Bits:

@@ -25,6 +25,11 @@ class Significance:
     p: Floats
     fdr: Floats
 
+    @property
+    def fdr_resolution(self) -> Floats:
+        """The FDR of one such pair in all the shuffles. An FDR of 0 means only that it is below this."""
+        return 1 / (self.parameters.permutations * self.observed.astype(float))
+
 
 def permutation_test(pairs: Pairs, parameters: Shuffles, progress: Progress = silent) -> Significance:
     shuffles = parameters.permutations

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kaosgui.analysis.mcopa.fences import DOWN, UP, Cells, Fences
+from kaosgui.analysis.mcopa.fences import DOWN, SIDES, UP, Cells, Fences
 from kaosgui.analysis.mcopa.parameters import FoldRule, Percentiles, Sides
 from kaosgui.analysis.robust_z import RobustZ
 from kaosgui.analysis.rowwise import SortedRows
@@ -22,9 +22,11 @@ class Tails:
     candidates: Bools  # Some tumour is past the fence, and no normal.
     tumours: Floats
     normals: Floats
+    normal_median: Floats  # One a feature.
 
     @cached_property
-    def fold(self) -> Floats:
+    def z_ratio(self) -> Floats:
+        """What the fold rule tests. The paper calls it a fold change, but it is none of expression."""
         with np.errstate(all="ignore"):
             return np.abs(self.tumours / self.normals)
 
@@ -35,12 +37,14 @@ def measure_tails(fences: Fences, parameters: Percentiles, progress: Progress = 
     shares = parameters.upper_percentile / 100, parameters.lower_percentile / 100
 
     def measure(_: Ints, values: Floats) -> tuple[Floats, ...]:
-        classes = map(SortedRows, np.hsplit(values, [len(fences.z.contrast.cases)]))
-        return tuple(np.stack([ordered.quantile(share) for share in shares], axis=1) for ordered in classes)
+        classes = list(map(SortedRows, np.hsplit(values, [len(fences.z.contrast.cases)])))
+        tails = (np.stack([ordered.quantile(share) for share in shares], axis=1) for ordered in classes)
+        return *tails, classes[1].quantile(0.5)
 
     tumours, normals = np.full((2, *candidates.shape), np.nan)
-    tumours[rows], normals[rows] = fences.z.per_block(measure, progress, rows)
-    return Tails(fences, parameters, candidates, tumours, normals)
+    median = np.full(len(candidates), np.nan)
+    tumours[rows], normals[rows], median[rows] = fences.z.per_block(measure, progress, rows)
+    return Tails(fences, parameters, candidates, tumours, normals, median)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +98,7 @@ class Calls:
 
 
 def _only(mask: Bools, sides: Sides) -> Bools:
-    wanted = np.empty(2, bool)
-    wanted[[UP, DOWN]] = sides != "down", sides != "up"
-    return mask & wanted
+    return mask & np.isin([UP, DOWN], SIDES[sides])
 
 
 def call_outliers(tails: Tails, parameters: FoldRule) -> Calls:

@@ -5,6 +5,7 @@ import numpy as np
 from kaosgui.analysis.mcopa.calls import Calls
 from kaosgui.analysis.mcopa.fences import DOWN, SIDE_NAMES, SIGNS, UP
 from kaosgui.analysis.steps import Lift, Step, decimals_apart
+from kaosgui.arrays import Ints
 from kaosgui.errors import counted
 
 
@@ -40,16 +41,26 @@ def explain(calls: Calls, feature: int, sample: int) -> list[Step]:
     return steps
 
 
-def outcome(calls: Calls, feature: int) -> str:
-    """What became of a feature over all tumours, to follow its name in a sentence."""
+def outcomes(calls: Calls, features: Ints, sides: tuple[int, ...]) -> str:
+    """What became of each feature over all tumours, a sentence each."""
+    label = calls.z.dataset.features.label
+    sentences = [f"{label(feature)} {_outcome(calls, feature, sides)}" for feature in features.tolist()]
+    if calls.z.measured[features].any() and not calls.tails.fences.tumours[features][:, sides].any():
+        sentences.append(
+            "The fences come from the tumours, so a change in about a quarter of them moves the fence too."
+        )
+    return " ".join(sentences)
+
+
+def _outcome(calls: Calls, feature: int, sides: tuple[int, ...]) -> str:
     fences = calls.tails.fences
     if not calls.z.measured[feature]:
         return "has no value in these samples."
     clauses = []
-    for side, word in enumerate(SIDE_NAMES):
+    for side in sides:
         tumours, normals = int(fences.tumours[feature, side]), int(fences.normals[feature, side])
         if tumours:
-            clause = f"{word} in {counted(tumours, 'tumour')}"
+            clause = f"{SIDE_NAMES[side]} in {counted(tumours, 'tumour')}"
             if normals:
                 clause += f", but also in {counted(normals, 'normal')}"
             elif calls.removed[feature, side]:
@@ -57,7 +68,5 @@ def outcome(calls: Calls, feature: int) -> str:
             clauses.append(clause)
     if clauses:
         return f"is {'; and '.join(clauses)}."
-    return (
-        "has no tumour past a fence. The fences come from the tumours, so a change in about a quarter of "
-        "them moves the fence too."
-    )
+    fence = "a fence" if len(sides) > 1 else ("the upper fence", "the lower fence")[sides[0]]
+    return f"has no tumour past {fence}."

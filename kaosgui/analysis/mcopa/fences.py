@@ -12,6 +12,7 @@ from kaosgui.progress import Progress, silent
 UP, DOWN = 0, 1  # The columns of every features x 2 array.
 SIGNS = np.array([1, -1], np.int8)  # Their calls in the profile.
 SIDE_NAMES = ("up", "down")
+SIDES = {"both": (UP, DOWN), "up": (UP,), "down": (DOWN,)}
 
 
 @dataclass(frozen=True, eq=False)

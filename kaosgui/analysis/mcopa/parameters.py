@@ -41,7 +41,7 @@ class FoldRule(Parameters, frozen=True):
         Annotated[float, Meta(ge=0, le=1000, extra={"start": 4, "step": 0.5})] | None,
         Meta(
             title="Fold rule",
-            description="The tumours' percentile must be over this many times the normals'.",
+            description="The z ratio must be over this. It is no fold change of expression.",
         ),
     ] = 4.0
 
@@ -62,7 +62,7 @@ class CallView(Parameters, frozen=True):
         Meta(
             title="Subtype column",
             description="The annotation column that holds the tumours' subtypes.",
-            extra={"names": "column", "unset": "Guess"},
+            extra={"names": "column", "unset": "Guess", "classes": True},
         ),
     ] = ""
     subtype: Annotated[
@@ -70,7 +70,7 @@ class CallView(Parameters, frozen=True):
         Meta(
             title="Subtype",
             description="Show the calls in the tumours with these labels.",
-            extra={"names": "label", "of": "subtype_column"},
+            extra={"names": "label", "of": "subtype_column", "tumours": True},
         ),
     ] = ()
     in_samples: Annotated[

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import gammaln
 
 from kaosgui.analysis.fdr import benjamini_hochberg
+from kaosgui.analysis.hypergeometric import overlap_chance
 from kaosgui.analysis.mcopa.fences import Cells, places
 from kaosgui.arrays import Bools, Floats, Ints, Texts, factorize, texts
 from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, in_threads, silent
 
 MAX_TESTS = 100_000_000  # Pathways x samples, at up to 26 bytes each.
+SIGNIFICANT_FDR = 0.05
+SMALLEST_P = 1e-300  # A smaller one would be rounded to 0.
 _PATHWAYS_AT_A_TIME = 100
 
 
@@ -141,23 +143,11 @@ def sample_enrichment(
 
 def _upper_tails(pathways: Pathways, drawn: int, overlap: Ints) -> Floats:
     """The chance of each overlap or more, for lists x pathways. scipy.stats would sum each tail by itself."""
-    total = len(pathways.genes)
-    log_factorial = gammaln(np.arange(total + 1) + 1)
-
-    def log_choose(n: Any, k: Any) -> Floats:
-        return log_factorial[n] - log_factorial[k] - log_factorial[np.maximum(n - k, 0)]
-
     sizes, size_of = np.unique(pathways.sizes, return_inverse=True)
-    size = sizes[:, None]
-    inside = np.arange(min(drawn, sizes[-1]) + 1)
-    possible = (inside <= size) & (drawn - inside <= total - size)
-    log_chance = (
-        log_choose(size, inside) + log_choose(total - size, drawn - inside) - log_choose(total, drawn)
-    )
-    chance = np.exp(log_chance, where=possible, out=np.zeros(possible.shape))
+    chance = overlap_chance(len(pathways.genes), sizes[:, None], drawn, np.arange(min(drawn, sizes[-1]) + 1))
     tails = np.cumsum(chance[:, ::-1], axis=1)[:, ::-1]
     # Dividing by the whole makes the chance of a certain overlap exactly 1.
-    return (tails / tails[:, :1])[size_of, overlap]
+    return np.maximum(tails / tails[:, :1], SMALLEST_P)[size_of, overlap]
 
 
 def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Any:

@@ -91,8 +91,8 @@ class SubtypeView(Parameters, frozen=True):
         str | None,
         Meta(
             title="Labels",
-            description="The column of known subtypes that scores the clusters. By default, the grouping.",
-            extra={"names": "column"},
+            description="The column of known subtypes that scores the clusters.",
+            extra={"names": "column", "classes": True},
         ),
     ] = None
     tumours_only: Annotated[

@@ -44,7 +44,7 @@ def simulation_figure(simulation: Simulation, numbers: Table, measure: str = "pr
                     tops, own[place], shape, 1.2, color=color, kind="row", keys=rows[at, place], hover=hover
                 ),
             ]
-        y = Axis("" if at else name, range=(0, 1.03))
+        y = Axis(name, range=(0, 1.03))
         return Panel(layers, Axis("Genes taken from the top"), y, f"k = {OUTLYING[at]}", column=at)
 
     trials = simulation.parameters

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from kaosgui.analysis.mcopa.pathways import PerSample
+from kaosgui.analysis.mcopa.pathways import SIGNIFICANT_FDR, SMALLEST_P, PerSample
 from kaosgui.analysis.robust_z import RobustZ
-from kaosgui.arrays import Ints, texts
+from kaosgui.arrays import Ints, Texts, texts
 from kaosgui.errors import counted
 from kaosgui.figures.colors import PALETTE
 from kaosgui.figures.contrast import cell_edges, source
 from kaosgui.figures.spec import Axis, Bars, Categories, Figure, HeatMap, Panel, Rule
+from kaosgui.figures.wording import spaced
 from kaosgui.table import Coded, Table
 
 _COLOR = PALETTE[6]
-_SMALLEST = 1e-300
 _ROWS_DRAWN = 12
 
 
@@ -32,7 +32,7 @@ def sample_pathways_figure(
     pathways = ranked[first : first + _ROWS_DRAWN]
     names, titles = z.dataset.samples.names[tested.samples], tested.pathways.names[pathways]
     chances = (tested.fdr if measure == "fdr" else tested.p)[pathways]
-    heights, line = (np.abs(np.log10(np.maximum(each, _SMALLEST))) for each in (chances, threshold))
+    heights, line = (np.abs(np.log10(np.maximum(each, SMALLEST_P))) for each in (chances, threshold))
     word = "FDR" if measure == "fdr" else "p"
     enriched = chances[row] <= threshold
 
@@ -53,7 +53,7 @@ def sample_pathways_figure(
             | {name: matrix[pathways].ravel() for name, matrix in measures.items()}
         )
 
-    across = Axis(categories=Categories(names), link="tumours", zoom=True)
+    across = Axis(categories=Categories(names, weights=heights[row]), link="tumours", zoom=True)
     columns = np.arange(len(names))
     color = Coded(texts(["muted", _COLOR]), enriched.astype(int))
     bars = Panel(
@@ -85,12 +85,17 @@ def sample_pathways_figure(
             cell_edges(*heights.shape),
         ],
         across,
-        Axis(categories=Categories(titles, strong=row, longest=26)),
+        Axis(categories=Categories(_short_names(titles), strong=row, longest=32)),
     )
+    title = (
+        f"{titles[row]}: {word} ≤ {threshold:g} in {int(enriched.sum()):,} of {counted(len(names), 'tumour')}"
+    )
+    if measure == "p":
+        significant = np.count_nonzero(tested.fdr[ranked[chosen]] <= SIGNIFICANT_FDR)
+        title += f", FDR ≤ {SIGNIFICANT_FDR} in {f'{significant:,}' if significant else 'none'}"
     figure = Figure(
         [replace(bars, x=replace(across, hidden=True)), replace(cells, row=1)],
-        title=f"{titles[row]}: {word} ≤ {threshold:g} in {int(enriched.sum()):,} "
-        f"of {counted(len(names), 'tumour')}",
+        title=title,
         caption=f"{source(z)} Each tumour's outlier genes are tested against the genes measured (one-sided "
         f"hypergeometric test). Bars show the pathway of the title; "
         f"the dashed line is {word} = {threshold:g}.",
@@ -104,3 +109,10 @@ def sample_pathways_figure(
         "Heat map alone": partial(alone, panels=[cells]),
     }
     return replace(figure, variants=variants)
+
+
+def _short_names(names: Texts) -> list[str]:
+    """Less the collection's name, such as HALLMARK_, that they all start with. The title keeps it."""
+    prefix = names[0].partition("_")[0] + "_"
+    shared = len(names) > 1 and all(name.startswith(prefix) for name in names)
+    return [spaced(name.removeprefix(prefix) if shared else name) for name in names]

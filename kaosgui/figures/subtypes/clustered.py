@@ -9,7 +9,8 @@ from kaosgui.analysis.subtypes.ordering import Arrangement
 from kaosgui.analysis.subtypes.points import Points
 from kaosgui.arrays import Floats, Ints, texts
 from kaosgui.dataset import Dataset, kept_apart
-from kaosgui.figures.colors import PALETTE, group_color
+from kaosgui.figures.colors import TRACK_PALETTES, Color, group_color
+from kaosgui.figures.contrast import cell_edges
 from kaosgui.figures.spec import Axis, Categories, Figure, HeatMap, LegendEntry, Line, Panel
 from kaosgui.table import Table
 
@@ -68,17 +69,17 @@ def clustered_figure(
     ]
     legend: list[LegendEntry] = []
     if tracks:
-        shades, legend = _track_shades(dataset, samples, tracks)
-        layer = HeatMap(shades, ("faint", *PALETTE), kind="cell", hover=about_sample)
+        cells, colors, legend = _tracks(dataset, samples, tracks)
+        layer = HeatMap(cells, colors, kind="cell", hover=about_sample)
         across = Axis(categories=Categories(tracks, weights=-np.arange(len(tracks), dtype=float)), right=True)
-        panels.append(Panel([layer], along, across, row=1, column=1))
+        panels.append(Panel([layer, cell_edges(len(tracks), 1)], along, across, row=1, column=1))
     if order.feature_tree:
         place, height = _branches(order.feature_tree)
         depth = Axis(range=(_reach(height), 0), hidden=True)
         down = Axis(link="features", zoom=True, hidden=True)
         panels.append(Panel([Line(height, place, "muted", 0.6)], depth, down, row=1 + bool(tracks)))
     caption = (
-        f"{dataset.title}. A column is a sample, and the numbered "
+        f"Clustered samples of {dataset.title}. A column is a sample, and the numbered "
         "bands are the clusters. A row is a feature, centred on its median and scaled by its standard "
         f"deviation. Trees are by average linkage on 1 − Pearson correlation. {remark}{'.' * bool(remark)}"
     )
@@ -136,14 +137,22 @@ def _reach(height: Floats) -> float:
     return 1.04 * float(np.nanmax(height, initial=1e-9))
 
 
-def _track_shades(dataset: Dataset, samples: Ints, tracks: Sequence[str]) -> tuple[Floats, list[LegendEntry]]:
-    """Tracks x samples, as 0 for no label or else 1 + a place in the palette. A word keeps its colour."""
-    places: dict[str, int] = {}
-    for name in tracks:
-        for label in sorted(set(dataset.samples.annotation[name]) - {""}):
-            places.setdefault(label, len(places))
-    labels = [dataset.samples.annotation[name][samples] for name in tracks]
-    shades = [[1 + places[label] % len(PALETTE) if label else 0 for label in own] for own in labels]
-    shown = set().union(*labels)
-    legend = [LegendEntry(label, group_color(place)) for label, place in places.items() if label in shown]
-    return np.array(shades, float), legend + [LegendEntry("no label", "faint")] * ("" in shown)
+def _tracks(
+    dataset: Dataset, samples: Ints, tracks: Sequence[str]
+) -> tuple[Floats, list[Color], list[LegendEntry]]:
+    """Tracks x samples as places in a list of colours, that list, and a legend that goes track by track."""
+    places: dict[Color, int] = {"faint": 0}
+    cells, legend = [], []
+    for track, name in enumerate(tracks):
+        labels = dataset.samples.annotation[name]
+        # Of all the labels, so that each keeps its colour when samples are left out.
+        known = sorted(set(labels) - {""})
+        palette = TRACK_PALETTES[track % len(TRACK_PALETTES)]
+        colors = {label: group_color(at, palette) for at, label in enumerate(known)} | {"": "faint"}
+        cells.append([places.setdefault(colors[label], len(places)) for label in labels[samples]])
+        shown = set(labels[samples])
+        legend.append(LegendEntry(f"{name}:", "paper"))
+        legend += [
+            LegendEntry(label or "no label", color) for label, color in colors.items() if label in shown
+        ]
+    return np.array(cells, float), list(places), legend

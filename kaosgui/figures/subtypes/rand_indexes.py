@@ -27,7 +27,7 @@ def combinations_figure(dataset: Dataset, found: Combinations, title: str, numbe
     """A bar for each combination, beside the features that each two selections share."""
     selection, method = np.divmod(np.arange(found.adjusted_rand.size), len(METHODS))
     scores = found.adjusted_rand.ravel()
-    colors = texts(map(group_color, range(len(METHODS))))
+    colors = texts(map(group_color, (0, 1, 4, 5)))  # The first four hold two blues.
     bars = Bars(
         selection + (method - 1.5) * 0.2,
         scores,
@@ -42,7 +42,9 @@ def combinations_figure(dataset: Dataset, found: Combinations, title: str, numbe
         title="Agreement with the labels",
         legend=list(map(LegendEntry, _METHODS, colors)),
     )
-    caption = f"{dataset.title}. Four clusterings of the samples on each of four sets of features. {_MEANING}"
+    caption = (
+        f"Four clusterings of the samples of {dataset.title}, on each of four sets of features. {_MEANING}"
+    )
     panels = [indexes, _overlap_panel(found)]
     return Figure(panels, title, caption, widths=(3, 2), data=lambda: numbers, stacks=True, gap=2)
 
@@ -64,7 +66,7 @@ def _overlap_panel(found: Combinations) -> Panel:
         ],
         Axis("Features in both", range=(0, 1.35 * max(shared.max(), 1)), whole=True),
         Axis(categories=Categories(names)),
-        title="Overlap",
+        title="Overlap of the selections",
         column=1,
     )
 
@@ -84,15 +86,16 @@ def across_datasets_figure(
 
     kmeans = scores[:, :, METHODS.index("kmeans")]
     panels = [
-        _boxplots(scores.reshape(-1, len(METHODS)), _METHODS, by_method, "A. Clusterings", clusterings, 0),
+        _boxplots(scores.reshape(-1, len(METHODS)), _METHODS, by_method, "Clusterings", clusterings, 0),
         _boxplots(
-            kmeans, _SELECTIONS, lambda at: datasets[at].name, "B. Selections, with k-means", selections, 1
+            kmeans, _SELECTIONS, lambda at: datasets[at].name, "Selections, with k-means", selections, 1
         ),
     ]
     names = ", ".join(dataset.title for dataset in datasets)
     caption = (
-        f"Datasets: {names}. A point is a dataset and a selection in A, and a "
-        "dataset in B. Boxes show the median and Tukey's hinges; p is from the Kruskal-Wallis test. "
+        f"Clusterings of {names}. A point is a dataset and a selection for the clusterings, and a "
+        "dataset for the selections. "
+        "Boxes show the median and Tukey's hinges; p is from the Kruskal-Wallis test. "
         f"{_MEANING}"
     )
     title = f"Agreement of clusters and labels over {len(datasets):,} datasets"

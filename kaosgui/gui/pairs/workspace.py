@@ -6,13 +6,14 @@ from typing import ClassVar
 from PySide6.QtWidgets import QWidget
 
 from kaosgui.analysis.robust_z import PERCENTILES
+from kaosgui.figures.copa import SHUFFLES_TEST
 from kaosgui.gui.common.buttons import Offer, button
 from kaosgui.gui.common.example_offer import example_offer
 from kaosgui.gui.common.listing_page import Page
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.table_model import Heading
 from kaosgui.workflows.contrast import z_key
-from kaosgui.workflows.copa.listings import best_pairs, gene_ranking, score_significance
+from kaosgui.workflows.copa.listings import best_pairs, exclusivity_verdict, gene_ranking, score_significance
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
 
@@ -25,7 +26,16 @@ _PAIRS = {
     "outliers_a": Heading("Tumours in A", "Tumours whose robust z in gene A is above the cutoff."),
     "outliers_b": Heading("Tumours in B", "Tumours whose robust z in gene B is above the cutoff."),
     "shared": Heading("In both", "Tumours that are outliers in both genes."),
-    "q3_gap": Heading("Q3 gap", "The tumours' Q3 of z minus the normals', over both genes. It breaks ties."),
+    "shared_by_chance": Heading("By chance", "How many tumours would be in both, were the genes unrelated."),
+    "exclusivity_p": Heading(
+        "Exclusivity p",
+        "The chance of so few tumours in both (one-sided Fisher test). "
+        "It is not adjusted for the number of pairs.",
+        ".2g",
+    ),
+    "q3_gap": Heading(
+        "Tie-break", "The tumours' upper quartile of z minus the normals', summed over both genes."
+    ),
     "feature_a": Heading("Feature A"),
     "feature_b": Heading("Feature B"),
 }
@@ -37,12 +47,14 @@ _RANKING = {
     "feature": Heading("Feature"),
 }
 _SCORES = {
-    "score": Heading("Score"),
+    "score": Heading("Score", "A pair's score is its two genes' outlying tumours, added up."),
     "pairs": Heading("Pairs", "Pairs with exactly this score."),
     "or_more": Heading("Or more", "Pairs with this score or more. The next columns are about these."),
-    "expected": Heading("By chance", "Their mean number when the class labels are shuffled.", ",.2f"),
+    "expected": Heading("By chance", "Their mean number when the class labels are shuffled.", ",.3f"),
     "p": Heading("p", "How often shuffled labels give as many such pairs.", ".3g"),
-    "fdr": Heading("FDR", "The share of these pairs that chance would give.", ".3g"),
+    "fdr": Heading(
+        "FDR", "The share of these pairs that shuffled labels give. With <, no shuffle gave any.", ".3g"
+    ),
 }
 
 
@@ -60,6 +72,7 @@ class PairsWorkspace(ListingWorkspace):
         "Significance": Page(
             score_significance,
             _SCORES,
+            hidden=("fdr_resolution",),
             own_criteria=("permutations", "seed", *_PAIRING),
             split=(4, 5),
             side_by_side=True,
@@ -80,6 +93,11 @@ class PairsWorkspace(ListingWorkspace):
     def show_result(self, result: Listing) -> None:
         super().show_result(result)
         self._partners.setVisible(self.page_name == "Gene ranking" and len(result.table) > 0)
+        page = self.page_name if len(result.table) else ""
+        if page == "Pairs":
+            self.notice.say(exclusivity_verdict(result.table))
+        else:
+            self.notice.say(SHUFFLES_TEST if page == "Significance" else "")
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
         super().show_nothing(message, offer or example_offer(self.state))

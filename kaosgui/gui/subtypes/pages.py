@@ -40,27 +40,31 @@ _ONE_CLUSTERING = (*_COMBINATIONS, "tumours_only", "select_by", "cluster_by")
 _GENE = {"gene": Heading("Gene"), "feature": Heading("Feature")}
 _FEATURES = _GENE | {
     "highest_cluster": Heading("Highest in cluster", "The cluster with the greatest mean."),
-    "cluster_size": Heading("Its samples"),
-    "mean_inside": Heading("Mean there"),
-    "mean_outside": Heading("Mean elsewhere"),
+    "cluster_size": Heading("Cluster size", "How many samples that cluster has."),
+    "mean_inside": Heading("Mean in cluster", "The mean expression in that cluster."),
+    "mean_outside": Heading("Mean in the rest", "The mean expression in all the other samples."),
     "difference": Heading(
-        "Difference", "It describes the clusters. It is no test: they were made from these values."
+        "log2 difference", "Between the two means. It is no test: the clusters were made from these values."
     ),
 }
+_CLUSTERINGS = {
+    "kmeans": "k-means clustering",
+    "pam": "partitioning around medoids",
+    "clues_ch": "clues, which finds the number of clusters by the Calinski-Harabasz index",
+    "clues_silhouette": "clues, which finds the number of clusters by the silhouette",
+}
 _SCORES = {
-    "selection": Heading("Selection", captions=SOURCE_TITLES),
-    "features": Heading("Features"),
+    "selection": Heading(
+        "Selected by", "How the features to cluster on were chosen.", captions=SOURCE_TITLES
+    ),
+    "features": Heading("Features", "How many were chosen."),
     **{
         method: Heading(
-            METHOD_TITLES[method], "The adjusted Rand index: 1 is the labels exactly, 0 is chance."
+            f"Match: {METHOD_TITLES[method]}",
+            f"How well the labels are matched by {_CLUSTERINGS[method]}. "
+            "This adjusted Rand index is 1 for the labels exactly, and 0 for chance.",
         )
         for method in METHODS
-    },
-    **{
-        f"shared_{selection}": Heading(
-            f"Also {SOURCE_TITLES[selection]}", "Features that both selections take."
-        )
-        for selection in SELECTIONS
     },
 }
 _RANKS = _GENE | {
@@ -68,15 +72,15 @@ _RANKS = _GENE | {
         f"{method}_rank": Heading(f"{title} rank", "Equal scores share a rank. Blank: not found.", ",.0f")
         for method, title in TITLES.items()
     },
-    "copa_score": Heading("COPA z", "The robust z at the chosen percentile."),
-    "gti_score": Heading("GTI", "The tumours' index minus the normals'.", ".3f"),
-    "zodet_score": Heading("ZODET count", "Tumours far above or below the normals.", ",.0f"),
-    "kothari_score": Heading("Kothari count", "Tumours in which it stands out among all genes.", ",.0f"),
+    "copa_score": Heading("COPA score", "The robust z at the chosen percentile."),
+    "gti_score": Heading("GTI score", "The tumours' gene tissue index minus the normals'.", ".3f"),
+    "zodet_score": Heading("ZODET tumours", "Tumours far above or below the normals.", ",.0f"),
+    "kothari_score": Heading("Kothari tumours", "Tumours in which it stands out among all genes.", ",.0f"),
 }
 _SIMULATION = {
-    "k": Heading("k", "In how many of the 30 tumours a gene is raised."),
+    "k": Heading("Tumours raised (k)", "In how many of the 30 tumours a gene is raised."),
     "method": Heading("Method", captions={name: style.text for name, style in STYLES.items()}),
-    "top": Heading("Top", "How many of the best-ranked genes are taken."),
+    "top": Heading("Genes taken", "How many of the best-ranked genes are taken."),
     "precision": Heading("Precision", "The share of those that are raised genes.", ".3f"),
     "recall": Heading("Recall", "The share of the raised genes that are among those.", ".3f"),
     "f_measure": Heading("F measure", "The harmonic mean of precision and recall.", ".3f"),
@@ -100,16 +104,24 @@ PAGES = {
         sample_listing,
         {"sample": Heading("Sample"), "cluster": Heading("Cluster", "Numbered from the largest.")},
         own_criteria=(*_ONE_CLUSTERING, "columns"),
-        split=(2, 5),
+        split=(1, 2),
         side_by_side=True,
     ),
     FEATURES: Page(feature_listing, _FEATURES, own_criteria=_ONE_CLUSTERING),
     "All 16": Page(
-        partial(combination_listing, overlap=True), _SCORES, own_criteria=_COMBINATIONS, split=(1, 3)
+        partial(combination_listing, overlap=True),
+        _SCORES,
+        hidden=[f"shared_{selection}" for selection in SELECTIONS],  # The figure shows them.
+        own_criteria=_COMBINATIONS,
+        split=(1, 3),
     ),
     DATASETS: Page(
         _open_dataset_alone,
-        {"dataset": Heading("Dataset"), "labels": Heading("Labels"), **_SCORES},
+        {
+            "dataset": Heading("Dataset"),
+            "labels": Heading("Labels", "The column that scores its clusters."),
+            **_SCORES,
+        },
         own_criteria=_COMBINATIONS,
     ),
     "Methods": Page(rank_listing, _RANKS, own_criteria=(*_CLASSES, *SECTIONS["Genes"])),

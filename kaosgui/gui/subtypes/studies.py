@@ -23,7 +23,7 @@ from kaosgui.gui.common.controls.offers import label_captions
 from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import named, plain_caption, plain_label, styled_label
 from kaosgui.gui.common.state import State
-from kaosgui.workflows.contrast import classes_in_force
+from kaosgui.workflows.contrast import class_columns, classes_in_force, guess_label_column
 from kaosgui.workflows.subtypes.scores import Study
 
 
@@ -63,10 +63,11 @@ class StudyRow(QObject):
 
     def _loaded(self, dataset: Dataset) -> None:
         self._dataset, study = dataset, self._study
-        columns = {name: name for name in dataset.samples.annotation}
+        columns = {name: name for name in class_columns(dataset.samples)}
         known = study.class_column in columns
         column = study.class_column if known else classes_in_force(dataset.samples, Classes()).class_column
-        fill(self._labels, columns, study.labels or dataset.group_by or next(iter(columns), None))
+        labels = study.labels or guess_label_column(dataset, Classes(class_column=column))
+        fill(self._labels, columns, labels or next(iter(columns), None))
         fill(self._classes, {"": "Guess"} | columns, column)
         self._offer_normals(study.normals)
         self._enable()

@@ -13,23 +13,40 @@ from kaosgui.workflows.mcopa.preparation import preparation_report
 from kaosgui.workflows.mcopa.tumours import outlier_profile, shared_outliers, tumour_lists
 
 _NAMES = {"gene": Heading("Gene"), "feature": Heading("Feature")}
-_FEATURES = {
+_Z = {"z": Heading("Robust z"), "fence": Heading("Fence", "In robust z.")}
+# For a gene that was typed and has no call.
+_UNLISTED = {
     **_NAMES,
+    "farthest_tumour": Heading("Farthest tumour", "The chosen tumour that came nearest to a call."),
+}
+_FEATURES = {
+    **_UNLISTED,
     "direction": Heading("Direction"),
     "tumours": Heading("Tumours", "The chosen tumours that lie past the fence."),
     "other_tumours": Heading("Elsewhere", "The other tumours that lie past it."),
-    "extreme_z": Heading("Extreme z", "The robust z of the farthest of them."),
-    "fold": Heading("Fold", "The tumours' percentile of z over the normals', without its sign.", ",.1f"),
+    "log2_difference": Heading(
+        "log2 difference",
+        "The mean of the chosen outlying tumours minus the normals' median. "
+        "On log2 values, −1 is half and +1 double.",
+        "+.2f",
+    ),
+    "extreme_z": Heading("Extreme z", "The robust z of the farthest chosen tumour."),
+    "z_ratio": Heading(
+        "z ratio",
+        "What the fold rule tests: the tumours' percentile of z over the normals', without its sign. "
+        "It is no fold change of expression.",
+        ",.1f",
+    ),
     "samples": Heading("Samples", "The farthest first."),
+    **_Z,
 }
 _PERCENTILES = ("tumour_percentile", "normal_percentile")
 _CALLS = {
-    **_NAMES,
+    **_UNLISTED,
     "sample": Heading("Sample"),
     "subtype": Heading("Subtype"),
     "call": Heading("Call", "1 is up, and -1 down."),
-    "z": Heading("Robust z"),
-    "fence": Heading("Fence", "In robust z."),
+    **_Z,
 }
 _SAMPLES = {
     "sample": Heading("Sample"),
@@ -41,17 +58,20 @@ _SAMPLES = {
 }
 _SHARING = {
     "tumours": Heading("Tumours", "The features of this row are outliers in exactly this many."),
-    "up": Heading("Up"),
-    "down": Heading("Down"),
+    "up": Heading("Features up"),
+    "down": Heading("Features down"),
     "share": Heading("Share", "Of all the outlier features.", ".1%"),
     "genes": Heading("Genes"),
 }
-_PATHWAY = {"pathway": Heading("Pathway"), "size": Heading("Size", "Its genes that the dataset measures.")}
+_PATHWAY = {
+    "pathway": Heading("Pathway"),
+    "size": Heading("Genes measured", "Its genes that the dataset measures."),
+}
 _POOLED = {
     **_PATHWAY,
-    "overlap": Heading("Outliers", "Its genes that are outliers in some chosen tumour."),
+    "overlap": Heading("Outlier genes", "Its genes that are outliers in some chosen tumour."),
     "expected": Heading("By chance", "How many a random list of as many genes would hold.", ".1f"),
-    "p": Heading("p", "One-sided hypergeometric test.", ".2g"),
+    "p": Heading("p", "One-sided hypergeometric test, unadjusted. Go by the FDR.", ".2g"),
     "fdr": Heading("FDR", "Benjamini-Hochberg, over all the pathways tested.", ".2g"),
     "tumours": Heading("Tumours", "How many have an outlier in the pathway."),
     "genes": Heading("Genes"),
@@ -68,10 +88,10 @@ PAGES = {
     "Genes": Page(outlier_features, _FEATURES, hidden=_PERCENTILES, own_criteria=("calls", "gene")),
     "Calls": Page(single_calls, _CALLS, own_criteria=("calls", "gene", "columns")),
     "Samples": Page(tumour_lists, _SAMPLES, own_criteria=("calls", "columns")),
-    "Profile": Page(outlier_profile, _NAMES, own_criteria=("calls", "gene"), split=(1, 3)),
+    "Profile": Page(outlier_profile, _UNLISTED | _Z, own_criteria=("calls", "gene"), split=(1, 3)),
     "Sharing": Page(shared_outliers, _SHARING, own_criteria=("calls",), split=(1, 1), side_by_side=True),
     "Pathways": Page(pooled_pathways, _POOLED, own_criteria=("calls", "pathway_file")),
-    "Pathways by sample": Page(
+    "Sample pathways": Page(
         sample_pathways,
         _BY_SAMPLE,
         own_criteria=("calls", "pathway_file", "pathway_measure", "pathway_threshold"),

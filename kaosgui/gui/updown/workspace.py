@@ -47,8 +47,9 @@ class UpDownWorkspace(ListingWorkspace):
 
     def show_result(self, result: Listing) -> None:
         assert isinstance(result, CallListing)
-        super().show_result(result)
-        self._caption_fold_rule("off" if result.removed is None else f"removed {result.removed:,}")
+        self.report(result.summary, result.notes)
+        self.page.show_listing(result.unlisted or result)
+        self._caption_fold_rule("off" if result.removed is None else f"hides {result.removed:,}")
         self._offer_next_step(result)
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
@@ -56,13 +57,22 @@ class UpDownWorkspace(ListingWorkspace):
         self._caption_fold_rule("")
         self._own_list.hide()
 
+    def selected_names(self) -> tuple[str, str]:
+        gene, sample = super().selected_names()
+        table, row = self.table().model.table, self.table().current_row
+        if row is not None and "farthest_tumour" in table.columns:
+            sample = str(table.columns["farthest_tumour"][row])
+        return gene, sample
+
     def _caption_fold_rule(self, outcome: str) -> None:
         self.tabs.setTabText(list(PAGES).index("Fold rule"), f"Fold rule {outcome}".strip())
 
-    def _offer_next_step(self, result: Listing) -> None:
+    def _offer_next_step(self, result: CallListing) -> None:
         page = self.page_name if len(result.table) else ""
         self._own_list.setVisible(page == "Samples")
-        if page == "Fold rule":
+        if result.unlisted:
+            self.notice.say(result.why_empty, ("Why not?", self.why_not))
+        elif page == "Fold rule":
             self.notice.say(
                 "Only the fold rule keeps these from being called. It favours outliers in over a tenth of "
                 "the tumours, and drops most rarer ones.",
@@ -72,8 +82,11 @@ class UpDownWorkspace(ListingWorkspace):
             self.notice.say(f"{result.summary}. Filled values are never called or stored.")
         elif page == "Gaps":
             self.notice.say(f"{result.summary}.", ("Fill them", lambda: self.state.change(fill_missing=True)))
+        elif page and result.dominance:
+            offer = None if page == "Samples" else ("Show samples", lambda: self.open_page("Samples"))
+            self.notice.say(f"{result.caution} {result.dominance}".strip(), offer)
         else:
-            self.notice.say("")
+            self.notice.say(result.caution)
 
     def _switch_rule_off(self) -> None:
         self.open_page("Genes")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kaosgui.analysis.copa.exclusivity import exclusivity
 from kaosgui.analysis.copa.explain import why_unpaired
 from kaosgui.analysis.copa.pairs import Pairs
 from kaosgui.analysis.copa.permutation import Significance
@@ -12,13 +13,13 @@ from kaosgui.errors import counted
 from kaosgui.figures.copa import pair_figure, ranked_gene_figure, scores_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
-from kaosgui.workflows.contrast import contrast_notes, named_features, z_scores
+from kaosgui.workflows.contrast import MOST_EXPLAINED, contrast_notes, named_features, z_scores
 from kaosgui.workflows.copa import stages
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.session import Session
 
-_MOST_EXPLAINED = 5  # Features of the gene whose partners were asked for.
+_SIGNIFICANT = 0.05
 
 
 def best_pairs(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:
@@ -37,6 +38,7 @@ def best_pairs(session: Session, criteria: Criteria, progress: Progress = silent
         notes += unpaired if total else []
         why_empty = " ".join(unpaired)
     first, second = listed.feature_a, listed.feature_b
+    chance = exclusivity(pairs.outliers, listed)
     table = Table(
         {
             "feature_a": Coded(features.names, first),
@@ -48,17 +50,34 @@ def best_pairs(session: Session, criteria: Criteria, progress: Progress = silent
             "outliers_b": listed.count_b,
             "shared": listed.shared,
             "q3_gap": listed.q3_gap,
+            "shared_by_chance": chance.expected,
+            "exclusivity_p": chance.p,
         }
     )
     cutoff = criteria.copa_cutoff.cutoff
     return Listing(
         table,
         summary,
-        [*contrast_notes(z, criteria), _genes_kept(pairs), *notes],
+        [
+            *contrast_notes(z, criteria),
+            _genes_kept(pairs),
+            *notes,
+            *[exclusivity_verdict(table)] * bool(len(table)),
+        ],
         why_empty,
-        lambda row, _: pair_figure(z, (int(first[row]), int(second[row])), cutoff),
+        lambda row, _: pair_figure(z, (int(first[row]), int(second[row])), cutoff, float(chance.p[row])),
         keys=np.minimum(first, second).astype(np.int64) * len(features) + np.maximum(first, second),
         hidden=() if features.are_named_apart else ("feature_a", "feature_b"),
+    )
+
+
+def exclusivity_verdict(listed: Table) -> str:
+    """How many of the pairs of `best_pairs` are more exclusive than chance."""
+    exclusive = np.count_nonzero(listed["exclusivity_p"] <= _SIGNIFICANT)
+    return (
+        f"Exclusivity p ≤ {_SIGNIFICANT} (unadjusted) in {f'{exclusive:,}' if exclusive else 'none'} of the "
+        f"{counted(len(listed), 'pair')} listed. Genes with few outliers often share no tumour by chance, "
+        "whatever the score."
     )
 
 
@@ -101,6 +120,7 @@ def _scores(pairs: Pairs, tested: Significance | None, criteria: Criteria) -> Li
     z, summary = pairs.outliers.z, counted(len(pairs), "pair")
     if tested:
         columns |= {"p": tested.p, "fdr": tested.fdr, "or_more": tested.observed, "expected": tested.expected}
+        columns["fdr_resolution"] = tested.fdr_resolution
         shuffles = tested.parameters
         summary += f"; p and FDR from {counted(shuffles.permutations, 'shuffle')} with seed {shuffles.seed}"
     table = Table(columns)
@@ -124,5 +144,5 @@ def _genes_kept(pairs: Pairs) -> str:
 
 def _unpaired(pairs: Pairs, asked: Ints) -> list[str]:
     features = pairs.outliers.z.dataset.features
-    reasons = ((feature, why_unpaired(pairs, feature)) for feature in asked[:_MOST_EXPLAINED].tolist())
+    reasons = ((feature, why_unpaired(pairs, feature)) for feature in asked[:MOST_EXPLAINED].tolist())
     return [f"{features.label(feature)} {reason}" for feature, reason in reasons if reason]

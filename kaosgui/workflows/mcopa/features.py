@@ -3,37 +3,35 @@
 import numpy as np
 
 from kaosgui import genes
-from kaosgui.analysis.mcopa.explain import outcome
-from kaosgui.analysis.mcopa.fences import SIDE_NAMES, Cells
+from kaosgui.analysis.mcopa.fences import SIDE_NAMES
 from kaosgui.arrays import texts
 from kaosgui.errors import counted
-from kaosgui.figures.mcopa.calls import feature_figure
+from kaosgui.figures.mcopa.feature import feature_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.cohort import match_notes
-from kaosgui.workflows.contrast import named_features
+from kaosgui.workflows.contrast import annotated
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.mcopa.named import Named, named_cells
 from kaosgui.workflows.mcopa.scope import CallListing, Scope, name_list, scope_of
 from kaosgui.workflows.session import Session
-
-_MOST_EXPLAINED = 5
 
 
 def outlier_features(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     scope = scope_of(session, criteria, part(progress, 0, 0.9))
-    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
-    return _feature_list(scope, cells, "feature", notes, why_empty, part(progress, 0.9, 1))
+    named = named_cells(session, criteria, scope, scope.cells)
+    return _feature_list(scope, named, "feature", part(progress, 0.9, 1))
 
 
 def removed_features(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     """Those that only the fold rule kept from being called."""
     scope = scope_of(session, criteria, part(progress, 0, 0.9))
-    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.removed_cells)
+    named = named_cells(session, criteria, scope, scope.removed_cells)
     if criteria.fold_rule.min_fold is None:
-        why_empty = "The fold rule is off, so it removed nothing."
-    why_empty = why_empty or f"The fold rule removed no feature in {scope.where}."
-    return _feature_list(scope, cells, "removed feature", notes, why_empty, part(progress, 0.9, 1))
+        named = Named(named.cells, named.notes, "The fold rule is off, so it removed nothing.")
+    elif not named.why_empty:
+        named = named._replace(why_empty=f"The fold rule removed no feature in {scope.where}.")
+    return _feature_list(scope, named, "removed feature", part(progress, 0.9, 1))
 
 
 def suppressor_candidates(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
@@ -49,13 +47,13 @@ def suppressor_candidates(session: Session, criteria: Criteria, progress: Progre
     down = scope.in_view(scope.calls, "down")
     cells = down.take(np.isin(down.feature, match.rows))
     why_empty = scope.calls.why_none or f"No gene of the set is down in {scope.where}. {measured}"
-    return _feature_list(scope, cells, "candidate", notes, why_empty, part(progress, 0.9, 1))
+    return _feature_list(scope, Named(cells, notes, why_empty), "candidate", part(progress, 0.9, 1))
 
 
 def single_calls(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     """A row for each feature and tumour. The own list of named tumours starts with the most extreme."""
     scope = scope_of(session, criteria, progress)
-    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
+    cells, notes, why_empty, unlisted = named_cells(session, criteria, scope, scope.cells)
     if criteria.call_view.in_samples:
         cells = cells.take(np.lexsort((-np.abs(cells.z), cells.sample)))
     features, samples, side = session.dataset.features, session.dataset.samples, cells.side
@@ -68,45 +66,28 @@ def single_calls(session: Session, criteria: Criteria, progress: Progress = sile
         "fence": scope.calls.tails.fences.fence[cells.feature, side],
         "subtype": Coded(scope.subtypes, cells.sample),
     }
-    for name in criteria.display.columns:
-        columns[free_name(name, columns)] = Coded(samples.column(name), cells.sample)
     return scope.listing(
-        Table(columns),
-        f"{counted(len(cells), 'call')} in {scope.where}",
+        Table(annotated(columns, samples, criteria.display.columns, cells.sample)),
+        f"{scope.counted(len(cells), 'call')} in {scope.where}",
         notes,
+        unlisted=unlisted,
         why_empty=why_empty,
         figure=lambda row, _: feature_figure(
-            scope.calls, int(cells.feature[row]), int(side[row]), scope.subtypes, int(cells.sample[row])
+            scope.calls, int(cells.feature[row]), int(side[row]), scope.chosen, int(cells.sample[row])
         ),
         keys=cells.feature.astype(np.int64) * len(samples) + cells.sample,
         hidden=["subtype"] * (not any(scope.subtypes)),
     )
 
 
-def of_named_genes(
-    session: Session, criteria: Criteria, scope: Scope, cells: Cells
-) -> tuple[Cells, list[str], str]:
-    """The calls that pass the gene filter, notes on aliases, and what to say if there is none."""
-    asked, notes = named_features(session, criteria, criteria.view.gene)
-    if asked is None:
-        return cells, notes, ""
-    outcomes = [
-        f"{session.dataset.features.label(feature)} {outcome(scope.calls, feature)}"
-        for feature in asked[:_MOST_EXPLAINED].tolist()
-    ]
-    why_empty = " ".join([f"{criteria.view.gene.strip()} is not in this list.", *outcomes])
-    return cells.take(np.isin(cells.feature, asked)), notes, why_empty
-
-
-def _feature_list(
-    scope: Scope, cells: Cells, noun: str, notes: list[str], why_empty: str, progress: Progress
-) -> CallListing:
+def _feature_list(scope: Scope, named: Named, noun: str, progress: Progress) -> CallListing:
     """A row for each feature and direction, the most shared first."""
-    dataset, tails, runs = scope.calls.z.dataset, scope.calls.tails, cells.by_feature()
+    dataset, tails, runs = scope.calls.z.dataset, scope.calls.tails, named.cells.by_feature()
     extreme = runs.cells.z[runs.starts]
     order = np.lexsort((-np.abs(extreme), -runs.sizes))
     keys, sizes = runs.keys[order], runs.sizes[order]
     feature, side = np.divmod(keys, 2)
+    mean_z = np.add.reduceat(runs.cells.z, runs.starts)[order] / sizes
     tumours: list[str] = []
     for start, size in zip(runs.starts[order].tolist(), sizes.tolist(), strict=True):
         progress(len(tumours) / len(order))
@@ -118,10 +99,11 @@ def _feature_list(
             "direction": Coded(texts(SIDE_NAMES), side),
             "tumours": sizes,
             "other_tumours": tails.fences.tumours[feature, side] - sizes,
+            "log2_difference": (mean_z - tails.normal_median[feature]) * scope.calls.z.scale[feature],
             "extreme_z": extreme[order],
             "tumour_percentile": tails.tumours[feature, side],
             "normal_percentile": tails.normals[feature, side],
-            "fold": tails.fold[feature, side],
+            "z_ratio": tails.z_ratio[feature, side],
             "samples": texts(tumours),
         }
     )
@@ -135,9 +117,10 @@ def _feature_list(
     return scope.listing(
         table,
         summary,
-        notes,
-        why_empty=why_empty,
-        figure=lambda row, _: feature_figure(scope.calls, int(feature[row]), int(side[row]), scope.subtypes),
+        named.notes,
+        why_empty=named.why_empty,
+        unlisted=named.unlisted,
+        figure=lambda row, _: feature_figure(scope.calls, int(feature[row]), int(side[row]), scope.chosen),
         keys=keys,
         hidden=["other_tumours"] * (not scope.is_narrowed),
     )

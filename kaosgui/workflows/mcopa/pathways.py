@@ -1,6 +1,7 @@
 """Pathways enriched among the mCOPA calls in view: pooled, and in each tumour."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,12 +24,10 @@ from kaosgui.workflows.session import Session
 if TYPE_CHECKING:
     from kaosgui.analysis.mcopa.pathways import Pathways
 
-_SIGNIFICANT = 0.05
-
 
 def pooled_pathways(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     """The pathways that hold an outlier gene, the most enriched first."""
-    from kaosgui.analysis.mcopa.pathways import pooled_enrichment
+    from kaosgui.analysis.mcopa.pathways import SIGNIFICANT_FDR, pooled_enrichment
 
     scope = scope_of(session, criteria, part(progress, 0, 0.4))
     pathways, notes = _pathways(session, criteria, scope, part(progress, 0.4, 0.7))
@@ -59,17 +58,25 @@ def pooled_pathways(session: Session, criteria: Criteria, progress: Progress = s
     def figure(row: int, progress: Progress) -> Figure:
         cells = pathways.behind(rows[row], scope.cells)
         behind = scope.tumours[np.isin(scope.tumours, cells.sample)]
-        return Profile(scope, cells, behind).figure(
-            f"{pathways.names[rows[row]]}: {counted(int(pooled.overlap[rows[row]]), 'outlier gene')} in "
-            f"{len(behind):,} of {counted(len(scope.tumours), 'tumour')}, p = {pooled.p[rows[row]]:.2g}"
+        p, fdr = pooled.p[rows[row]], pooled.fdr[rows[row]]
+        verdict = f"FDR = {fdr:.2g}" if fdr <= SIGNIFICANT_FDR else f"not significant, FDR = {fdr:.2g}"
+        drawn = Profile(scope, cells, behind).figure(
+            f"{pathways.names[rows[row]]}: {verdict} (p = {p:.2g}); "
+            f"{counted(int(pooled.overlap[rows[row]]), 'outlier gene')} "
+            f"in {len(behind):,} of {scope.chosen.words}"
         )
+        test = f"The test is one-sided hypergeometric, with the FDR over {counted(len(pathways), 'pathway')}."
+        return replace(drawn, caption=f"{drawn.caption} {test}")
 
+    significant = int((pooled.fdr <= SIGNIFICANT_FDR).sum())
+    caution = f"No pathway is significant (FDR ≤ {SIGNIFICANT_FDR}): chance could give these p-values."
     return scope.listing(
         table,
-        f"{counted(int((pooled.fdr <= _SIGNIFICANT).sum()), 'pathway')} at FDR ≤ {_SIGNIFICANT}, among "
+        f"{counted(significant, 'pathway')} at FDR ≤ {SIGNIFICANT_FDR}, among "
         f"{counted(pooled.outlier_genes, 'outlier gene')} in {scope.where}",
         notes,
         why_empty="No outlier gene is in any of these pathways." * bool(len(scope.cells)),
+        caution=caution if len(rows) and not significant else "",
         figure=figure,
         keys=rows,
     )
@@ -103,7 +110,10 @@ def sample_pathways(session: Session, criteria: Criteria, progress: Progress = s
         *chances[rows].T,
     ]
     word = "FDR" if measure == "fdr" else "p"
-
+    caution = (
+        f"These p-values are unadjusted, and each tumour was tested for {counted(len(pathways), 'pathway')}. "
+        "Set 'Measure' to FDR to allow for that."
+    )
     return scope.listing(
         Table(dict(zip(headings, columns, strict=True))),
         f"{counted(len(rows), 'pathway')} with {word} ≤ {threshold:g} in some of {scope.where}",
@@ -111,6 +121,7 @@ def sample_pathways(session: Session, criteria: Criteria, progress: Progress = s
         why_empty=f"No pathway has {word} ≤ {threshold:g} in any tumour. Raise 'Enriched at'."
         * bool(len(scope.cells)),
         figure=lambda row, _: sample_pathways_figure(scope.calls.z, tested, rows, row, measure, threshold),
+        caution=caution if len(rows) and measure == "p" else "",
         row_of=lambda pick: pick.key // len(names),
         keys=rows,
         hidden=headings[4 + MOST_COLUMNS_SHOWN :],

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from kaosgui.analysis.mcopa.burden import dominant
 from kaosgui.analysis.mcopa.calls import Calls
-from kaosgui.analysis.mcopa.fences import Cells
+from kaosgui.analysis.mcopa.fences import SIDES, Cells
 from kaosgui.analysis.mcopa.parameters import CallView, Sides
 from kaosgui.arrays import Ints, Texts, factorize, texts
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError, counted, some
+from kaosgui.figures.mcopa.feature import Chosen
+from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress
 from kaosgui.table import Table
 from kaosgui.workflows.contrast import contrast_notes, subtype_column_in_force
@@ -27,6 +30,12 @@ _MOST_NAMED = 200  # In one cell of a table.
 @dataclass(frozen=True, eq=False)
 class CallListing(Listing):
     removed: int | None = None  # How many features in view the fold rule removed. None while it is off.
+    dominance: str = ""  # Says so if a few tumours hold most of the calls.
+    caution: str = ""  # What else a reader of this table must not miss.
+    unlisted: Listing | None = None  # The features of a gene that was asked for, if none is in the table.
+
+    def figure_of(self, row: int, first: int = 0) -> Figure:
+        return self.unlisted.figure_of(row, first) if self.unlisted else super().figure_of(row, first)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +59,34 @@ class Scope:
         return len(self.tumours) < len(self.calls.z.contrast.cases)
 
     @property
+    def sides(self) -> tuple[int, ...]:
+        return SIDES[self.view.calls]
+
+    @property
+    def chosen(self) -> Chosen:
+        names = [*self.view.subtype, *self.view.in_samples]
+        words = counted(len(self.tumours), "tumour") + f" ({some(names, 3)})" * bool(names)
+        return Chosen(self.tumours, words, self.subtypes)
+
+    @property
     def where(self) -> str:
         """The chosen tumours, as words that follow "in"."""
-        names = [*self.view.subtype, *self.view.in_samples]
-        text = counted(len(self.tumours), "tumour") + f" ({some(names, 3)})" * bool(names)
-        return text + " and in no other" * (self.view.exclusive and self.is_narrowed)
+        return self.chosen.words + " and in no other" * (self.view.exclusive and self.is_narrowed)
+
+    def counted(self, number: int, noun: str) -> str:
+        """With the direction, where only one is in view: "340 down calls"."""
+        return counted(number, noun if self.view.calls == "both" else f"{self.view.calls} {noun}")
+
+    @property
+    def dominance(self) -> str:
+        counts = np.bincount(self.cells.sample, minlength=len(self.subtypes))[self.tumours]
+        if not len(heavy := dominant(counts)):
+            return ""
+        names = self.calls.z.dataset.samples.names[self.tumours[heavy]]
+        return (
+            f"{counts[heavy].sum() / counts.sum():.0%} of the {self.counted(len(self.cells), 'call')} are in "
+            f"just {len(heavy):,} of the {len(counts):,} tumours: {some(names)}."
+        )
 
     @property
     def why_empty(self) -> str:
@@ -68,12 +100,16 @@ class Scope:
         if self.calls.parameters.min_fold is not None:
             removed = len(np.unique(self.removed_cells.feature))
             notes.append(f"The fold rule removed {counted(removed, 'feature')}.")
+        dominance = self.dominance
+        notes += filter(None, [dominance, parts.get("caution")])
         hidden = [
             *parts.pop("hidden", ()),
             *["feature"] * (not self.calls.z.dataset.features.are_named_apart),
         ]
         why_empty = parts.pop("why_empty", "") or self.why_empty
-        return CallListing(table, summary, notes, why_empty, hidden=hidden, removed=removed, **parts)
+        return CallListing(
+            table, summary, notes, why_empty, hidden=hidden, removed=removed, dominance=dominance, **parts
+        )
 
     def in_view(self, calls: Calls, sides: Sides) -> Cells:
         return (

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from kaosgui.analysis.mcopa.fences import DOWN, SIDE_NAMES, UP, Cells, places
+from kaosgui.analysis.mcopa.fences import SIDE_NAMES, Cells, places
 from kaosgui.arrays import Ints, factorize, texts
 from kaosgui.dataset import kept_apart
-from kaosgui.errors import counted
-from kaosgui.figures.mcopa.calls import profile_figure, sample_figure, sharing_figure
+from kaosgui.figures.mcopa.tumours import profile_figure, sample_figure, sharing_figure
 from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
+from kaosgui.workflows.contrast import annotated
 from kaosgui.workflows.criteria import Criteria
-from kaosgui.workflows.datasets import free_name
-from kaosgui.workflows.mcopa.features import of_named_genes
+from kaosgui.workflows.mcopa.named import named_cells
 from kaosgui.workflows.mcopa.scope import MOST_COLUMNS_SHOWN, CallListing, Scope, name_list, scope_of
 from kaosgui.workflows.session import Session
 
@@ -54,9 +53,9 @@ def _in_blocks(scope: Scope, cells: Cells) -> Ints:
 
 def outlier_profile(session: Session, criteria: Criteria, progress: Progress = silent) -> CallListing:
     scope = scope_of(session, criteria, progress)
-    cells, notes, why_empty = of_named_genes(session, criteria, scope, scope.cells)
-    profile = Profile(scope, cells, scope.tumours)
-    table, summary = profile.table(), f"{counted(len(profile.features), 'feature')} in {scope.where}"
+    named = named_cells(session, criteria, scope, scope.cells)
+    notes, profile = named.notes, Profile(scope, named.cells, scope.tumours)
+    table, summary = profile.table(), f"{scope.counted(len(profile.features), 'feature')} in {scope.where}"
     figure = profile.figure(summary)
     hidden = list(table.columns)[2 + MOST_COLUMNS_SHOWN :]
     if hidden:
@@ -67,7 +66,8 @@ def outlier_profile(session: Session, criteria: Criteria, progress: Progress = s
         table,
         summary,
         notes,
-        why_empty=why_empty,
+        why_empty=named.why_empty,
+        unlisted=named.unlisted,
         figure=lambda row, _: figure,
         row_of=lambda pick: pick.key // len(scope.tumours) * profile.step,
         keys=profile.features,
@@ -89,16 +89,17 @@ def tumour_lists(session: Session, criteria: Criteria, progress: Progress = sile
     columns: dict[str, Column] = {
         "sample": Coded(dataset.samples.names, tumours),
         "subtype": Coded(scope.subtypes, tumours),
-        **{name: counts[tumours, side] for side, name in enumerate(SIDE_NAMES)},
-        **{f"{name}_genes": lists[tumours, side] for side, name in enumerate(SIDE_NAMES)},
+        **{SIDE_NAMES[side]: counts[tumours, side] for side in scope.sides},
+        **{f"{SIDE_NAMES[side]}_genes": lists[tumours, side] for side in scope.sides},
     }
-    for name in criteria.display.columns:
-        columns[free_name(name, columns)] = Coded(dataset.samples.column(name), tumours)
+    chosen = scope.chosen._replace(tumours=tumours)
     return scope.listing(
-        Table(columns),
-        f"{counted(len(scope.cells), 'call')} in {scope.where}",
+        Table(annotated(columns, dataset.samples, criteria.display.columns, tumours)),
+        f"{scope.counted(len(scope.cells), 'call')} in {scope.where}",
         [],
-        figure=lambda row, _: sample_figure(scope.calls.z, scope.cells, int(tumours[row])),
+        figure=lambda row, _: sample_figure(
+            scope.calls.z, scope.cells, chosen, counts[tumours], scope.sides, row
+        ),
         keys=tumours,
         hidden=["subtype"] * (not any(scope.subtypes)),
     )
@@ -113,16 +114,15 @@ def shared_outliers(session: Session, criteria: Criteria, progress: Progress = s
     table = Table(
         {
             "tumours": tumours,
-            "up": shared[:, UP],
-            "down": shared[:, DOWN],
+            **{SIDE_NAMES[side]: shared[:, side] for side in scope.sides},
             "share": total / total.sum(),
             "genes": texts(name_list(genes, runs.keys[runs.sizes == size] // 2) for size in tumours),
         }
     )
-    figure = sharing_figure(scope.calls.z, shared, scope.where, table) if len(shared) else None
+    figure = sharing_figure(scope.calls.z, shared, scope.sides, scope.where, table) if len(shared) else None
     return scope.listing(
         table,
-        f"{counted(int(total.sum()), 'outlier feature')} in {scope.where}",
+        f"{scope.counted(int(total.sum()), 'feature')} in {scope.where}",
         [],
         figure=lambda row, _: figure,
         keys=tumours,

@@ -22,10 +22,9 @@ from kaosgui.figures.subtypes.clustered import clustered_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database
 from kaosgui.table import Coded, Column, Table
-from kaosgui.workflows.contrast import classes_in_force
+from kaosgui.workflows.contrast import annotated, classes_in_force
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.data.editing import add_column
-from kaosgui.workflows.datasets import free_name
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.session import Session
 from kaosgui.workflows.subtypes import inputs
@@ -93,11 +92,8 @@ def find_subtypes(session: Session, criteria: Criteria, progress: Progress = sil
 def sample_listing(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:
     """The samples in the order of the heat map, which is the figure of every row."""
     found = find_subtypes(session, criteria, part(progress, 0, 0.8))
-    dataset, points, one_tree = (
-        found.dataset,
-        found.points,
-        criteria.subtype_view.cluster_by == "hierarchical",
-    )
+    dataset, points = found.dataset, found.points
+    one_tree = criteria.subtype_view.cluster_by == "hierarchical"
     order: Arrangement = session.stage(
         "heat map order",
         (points, found.clusters.tobytes(), one_tree),
@@ -109,8 +105,7 @@ def sample_listing(session: Session, criteria: Criteria, progress: Progress = si
         "sample": Coded(dataset.samples.names, samples),
         "cluster": found.clusters[order.sample_order],
     }
-    for name in tracks:
-        columns[free_name(name, columns)] = Coded(dataset.samples.annotation[name], samples)
+    columns = annotated(columns, dataset.samples, tracks, samples)
     figure = session.stage(
         "heat map",
         (order, tracks, found.summary),

@@ -11,11 +11,16 @@ from kaosgui.analysis.subtypes.parameters import Source
 from kaosgui.analysis.subtypes.scoring import SMALLEST_LABEL, Labels
 from kaosgui.analysis.subtypes.selection import copa_features, feature_variances, most_variable
 from kaosgui.arrays import Ints
-from kaosgui.dataset import find
 from kaosgui.errors import KaosError, some
 from kaosgui.progress import Progress, part
 from kaosgui.workflows import outliers
-from kaosgui.workflows.contrast import classes_in_force, contrast, contrast_key, preparation
+from kaosgui.workflows.contrast import (
+    classes_in_force,
+    contrast,
+    contrast_key,
+    label_column_in_force,
+    preparation,
+)
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.mcopa import stages as mcopa
 from kaosgui.workflows.session import Session
@@ -53,11 +58,7 @@ def prepared(session: Session, criteria: Criteria, progress: Progress) -> Prepar
 
 
 def label_column(session: Session, criteria: Criteria) -> str:
-    """The column chosen, or else the grouping. It is blank where there is none."""
-    chosen = criteria.subtype_view.labels
-    if chosen is None:
-        return session.cohort(criteria).dataset.group_by
-    return chosen and find(chosen, session.dataset.samples.annotation, "annotation column")
+    return label_column_in_force(session.cohort(criteria).dataset, criteria)
 
 
 def gap_notes(gaps: Preparation) -> list[str]:

@@ -23,7 +23,11 @@ def test_pairs_show_at_once_and_follow_each_filter(window, qtbot):
     assert pairs(window)[:3] == [("ERG", "ETV1"), ("MYC", "MYCN"), ("EGFR", "ERBB2")]
     click_row(workspace.table(), 2)
     settle(qtbot)
-    assert workspace.page.headline.text() == "EGFR and ERBB2: score 49, with no tumour in both"
+    p = cells(workspace.table(), "exclusivity_p")[2]
+    assert workspace.page.headline.text() == (
+        f"EGFR and ERBB2: score 49, with no tumour in both (exclusivity p = {p})"
+    )
+    assert "(unadjusted)" in workspace.notice.message.text()
     type_into(named(workspace, "Partners of", QLineEdit), "her2")
     settle(qtbot)
     assert {first for first, _ in pairs(window)} == {"ERBB2"}
@@ -56,7 +60,7 @@ def test_shuffles_show_progress_and_can_be_cancelled(window, qtbot):
     workspace = window.workspace
     open_tab(qtbot, workspace.tabs, "Significance")
     assert cells(workspace.table(), "p")[0] == "0.000999"
-    click_plot(qtbot, workspace, 49, 0, panel=1)
+    click_plot(qtbot, workspace, 49, -3, panel=1)
     assert cells(workspace.table(), "score")[workspace.table().current_row] == "49"
     type_into(named(workspace, "Shuffles", QDoubleSpinBox), "1000000")
     (cancel,) = [button for button in window.status.findChildren(QPushButton) if button.text() == "Cancel"]
@@ -64,6 +68,15 @@ def test_shuffles_show_progress_and_can_be_cancelled(window, qtbot):
     click(cancel)
     settle(qtbot)
     assert "Stopped" in workspace.table().empty.message.text()
+
+
+def test_an_fdr_that_no_shuffle_reached_reads_as_a_bound(window, qtbot):
+    workspace = window.workspace
+    open_tab(qtbot, workspace.tabs, "Significance")
+    assert workspace.result.table["fdr"][0] == 0
+    assert cells(workspace.table(), "fdr")[0] == "< 0.001" and "0" not in cells(workspace.table(), "fdr")
+    assert workspace.page.view.figure.panels[0].layers[0].hover(0).endswith("FDR < 0.001")
+    assert "do not test whether any one pair is exclusive" in workspace.notice.message.text()
 
 
 def test_without_normals_it_says_what_to_do_and_any_label_can_be_the_controls(start_window, qtbot, tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,7 +36,7 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
-from tests.gui.listings import open_tab
+from tests.gui.listings import open_tab, window_on
 from tests.support import ODD_NAMES, make_dataset
 from tests.workflows.subtypes.planted import planted_database, planted_matrix
 
@@ -93,6 +95,21 @@ def save_clusters(window, name, qtbot):
     settle(qtbot)
 
 
+def test_the_labels_default_to_the_subtypes_and_no_id_column_is_offered(start_window, qtbot, tmp_path):
+    matrix, subtypes = planted_matrix()
+    kind = np.where(subtypes == "normal", "normal", "tumour")
+    titles = [f"biopsy {max(at, 1)}" for at in range(len(kind))]
+    dataset = replace(make_dataset(matrix, title=titles, kind=kind, histology=subtypes), group_by="kind")
+    workspace = window_on(start_window, qtbot, tmp_path, dataset, "Subtypes").workspace
+    assert named(workspace, "Labels", QComboBox).currentText() == "histology"
+    assert workspace.status.endswith("against histology")
+    for control in ("Labels", "Class column"):
+        combo = named(workspace, control, QComboBox)
+        assert [combo.itemText(at) for at in range(1, combo.count())] == ["kind", "histology"]
+    colors = [entry.color for entry in workspace.page.view.figure.legend if entry.color != "paper"]
+    assert len(set(colors)) == len(colors) == len(set(subtypes)) + 2
+
+
 def test_the_heat_map_follows_the_panel(window, qtbot):
     pick(window, "Select by", "Variance", qtbot)
     pick(window, "Cluster by", "PAM", qtbot)
@@ -141,7 +158,7 @@ def test_one_click_scores_all_16(window, qtbot, db):
     table, expected = window.workspace.table(), score_subtypes("first", db=db, labels="subtype", overlap=True)
     assert cells(table, "selection") == ["mCOPA", "COPA", "Moderated t", "Variance"]
     assert cells(table, "pam") == [f"{score:.2f}" for score in expected["pam"]]
-    assert cells(table, "shared_copa") == list(map(str, expected["shared_copa"]))
+    assert list(table.model.table["shared_copa"]) == list(expected["shared_copa"])
     pick(window, "Labels", "batch", qtbot)
     assert "two labels" in table.empty.message.text()
 

@@ -1,15 +1,16 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton
 
 from kaosgui.gui.common.controls.gene_set import GeneListDialog
+from kaosgui.gui.evidence.why_not import WhyNotDialog
 from kaosgui.gui.updown.pages import PAGES
 from kaosgui.workflows.api.mcopa import mcopa
 from tests.analysis.cohorts import example_tumours, two_classes
 from tests.gui.driving import cells, choose, click, click_row, named, pick_file, settle, type_into, when_shown
 from tests.gui.listings import click_plot, exported_figures, exported_table, open_tab, tick, window_on
-from tests.support import make_dataset
+from tests.support import make_dataset, real_dataset
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_the_fold_rules_count_is_always_in_view_and_lists_its_features(workspace
         captions.add(caption())
         assert workspace.tabs.rect().contains(workspace.tabs.tabRect(workspace.tabs.count() - 1))
     removed = set(cells(workspace.table(), "gene"))
-    assert captions == {f"Fold rule removed {len(removed):,}"}
+    assert captions == {f"Fold rule hides {len(removed):,}"}
     type_into(named(workspace, "Fold rule", QDoubleSpinBox), "1")
     settle(qtbot)
     assert caption() not in captions
@@ -70,11 +71,74 @@ def test_a_tumour_leads_to_its_own_list(workspace, qtbot):
     assert cells(workspace.table(), "sample") == [sample] * (int(up) + int(down))
 
 
+def test_a_side_that_is_not_in_view_is_not_counted_as_none(workspace, qtbot):
+    choose(named(workspace, "Calls", QComboBox), "Down (lost)")
+    for page in ("Sharing", "Samples"):
+        open_tab(qtbot, workspace.tabs, page)
+        figure = workspace.page.view.figure
+        assert {"up", "up_genes", "down"} & set(workspace.table().model.table.columns) == {"down"}
+        assert [entry.text for entry in (*figure.legend, *figure.panels[0].legend)] == ["Down"]
+    click_plot(qtbot, workspace, 2, 0.5)
+    sample, down = (cells(workspace.table(), name)[2] for name in ("sample", "down"))
+    assert workspace.page.headline.text() == f"{sample}: {down} down"
+
+
+def test_a_gene_without_a_call_is_plotted_and_leads_to_why_not(start_window, qtbot, tmp_path):
+    matrix = np.random.default_rng(0).uniform(size=(3, 30))
+    matrix[0, :5] = 9
+    matrix[1, 4], matrix[1, 29] = -9, -8
+    workspace = window_on(start_window, qtbot, tmp_path, two_classes(matrix, 8), "Up and down").workspace
+    type_into(named(workspace, "Gene", QLineEdit), "G1")
+    for page in ("Profile", "Calls", "Genes"):
+        open_tab(qtbot, workspace.tabs, page)
+        assert workspace.notice.message.text().endswith("G1 is down in 1 tumour, but also in 1 normal.")
+        assert workspace.page.headline.text() == (
+            "G1 is not called down: past the fence in 1 of 22 tumours, but also in 1 normal"
+        )
+    asked = []
+
+    def read(dialog):
+        asked.append((dialog.gene.text(), dialog.sample.text()))
+        dialog.reject()
+
+    when_shown(WhyNotDialog, read)
+    click(named(workspace, "Why not?"))
+    assert asked == [("G1", "S4")]
+
+
+def test_what_the_metastases_lost_comes_with_its_cautions(start_window, qtbot, tmp_path):
+    workspace = window_on(start_window, qtbot, tmp_path, real_dataset("tomlins"), "Up and down").workspace
+    choose(named(workspace, "Calls", QComboBox), "Down (lost)")
+    tick(qtbot, workspace, "Subtype", "metastatic")
+    inside, others = (cells(workspace.table(), name)[0] for name in ("tumours", "other_tumours"))
+    assert workspace.page.headline.text().endswith(
+        f"down in {inside} of 20 tumours (metastatic) and {others} of the other 45"
+    )
+    assert "74% of the 340 down calls are in just 5 of the 20 tumours" in workspace.notice.message.text()
+    click(named(workspace, "Show samples"))
+    settle(qtbot)
+    assert all(name in workspace.notice.message.text() for name in cells(workspace.table(), "sample")[:5])
+    assert workspace.tabs.rect().contains(workspace.tabs.tabRect(workspace.tabs.count() - 1))
+    open_tab(qtbot, workspace.tabs, "Pathways")
+    assert f"not significant, FDR = {cells(workspace.table(), 'fdr')[0]}" in workspace.page.headline.text()
+    assert workspace.notice.message.text().startswith("No pathway is significant")
+
+
+def test_only_the_tumours_labels_are_offered_as_subtypes(workspace):
+    button = named(workspace, "Subtype", QPushButton)
+    click(button)
+    items = named(button.popup, "Subtype list")
+    offered = {items.item(at).text().split("  (")[0] for at in range(items.count())}
+    button.popup.close()
+    labels = example_tumours().samples.annotation
+    assert offered == set(labels["subtype"][labels["class"] == "tumour"]) != set(labels["subtype"])
+
+
 def test_a_click_in_a_heat_map_selects_its_row(workspace, qtbot):
     open_tab(qtbot, workspace.tabs, "Profile")
     click_plot(qtbot, workspace, 30, 40, panel=1)
     assert workspace.table().current_row == 40
-    open_tab(qtbot, workspace.tabs, "Pathways by sample")
+    open_tab(qtbot, workspace.tabs, "Sample pathways")
     click_row(workspace.table(), 13)
     settle(qtbot)
     click_plot(qtbot, workspace, 30, 5, panel=1)

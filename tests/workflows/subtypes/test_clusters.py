@@ -81,7 +81,7 @@ def test_the_heat_map_shows_each_value_under_its_names_and_scipys_trees():
     np.testing.assert_array_equal(figure.data().to_pandas().iloc[:, 2:], ordered)
     z = (ordered - np.median(ordered, 1, keepdims=True)) / ordered.std(1, ddof=1, keepdims=True)
     np.testing.assert_allclose(cells.layers[0].values, z)
-    colors = {entry.text: entry.color for entry in figure.legend}
+    colors = {entry.text: entry.color for entry in figure.legend[: len(set(subtypes)) + 1]}
     track = tracks.layers[0]
     assert [track.colors[int(at)] for at in track.values[0]] == [colors[own] for own in subtypes[columns]]
 

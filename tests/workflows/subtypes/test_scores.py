@@ -51,7 +51,7 @@ def test_without_normals_only_variance_is_scored_and_a_note_says_why(db):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({}, "Choose the labels .* kind, subtype, batch"),
+        ({"labels": ""}, "Choose the labels .* kind, subtype, batch"),
         ({"labels": "batch"}, "two labels .* 'batch' has only one"),
         ({"labels": "subtype", "sample_filter": "subtype=rare"}, "has 2 samples"),
     ],

@@ -1,0 +1,67 @@
+"""The calls of the genes that were typed, or else what became of those genes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kaosgui.analysis.mcopa.explain import outcomes
+from kaosgui.analysis.mcopa.fences import SIGNS, Cells, places
+from kaosgui.arrays import Ints
+from kaosgui.figures.mcopa.feature import feature_figure
+from kaosgui.table import Coded, Table
+from kaosgui.workflows.contrast import MOST_EXPLAINED, named_features
+from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.listing import Listing
+from kaosgui.workflows.mcopa.scope import Scope
+from kaosgui.workflows.session import Session
+
+
+class Named(NamedTuple):
+    cells: Cells
+    notes: list[str]
+    why_empty: str = ""
+    unlisted: Listing | None = None
+
+
+def named_cells(session: Session, criteria: Criteria, scope: Scope, cells: Cells) -> Named:
+    """Those of `cells` that pass the gene filter."""
+    asked, notes = named_features(session, criteria, criteria.view.gene)
+    if asked is None:
+        return Named(cells, notes)
+    cells = cells.take(np.isin(cells.feature, asked))
+    if len(cells):
+        return Named(cells, notes)
+    why_empty = f"{criteria.view.gene.strip()} is not in this list. "
+    why_empty += f"Over all {len(scope.calls.z.contrast.cases):,} tumours: " * scope.is_narrowed
+    why_empty += outcomes(scope.calls, asked[:MOST_EXPLAINED], scope.sides)
+    return Named(cells, notes, why_empty, _unlisted(scope, asked))
+
+
+def _unlisted(scope: Scope, features: Ints) -> Listing | None:
+    """A row a measured feature, with its chosen tumour nearest to a call. The nearest of all comes first."""
+    calls, dataset, sides = scope.calls, scope.calls.z.dataset, np.array(scope.sides)
+    features = features[calls.z.measured[features]]
+    if not len(features):
+        return None
+    z = calls.z.read(features)[:, places(scope.tumours, calls.z.contrast.samples)]
+    beyond = (z[:, :, None] - calls.tails.fences.fence[features][:, None, sides]) * SIGNS[sides]
+    beyond = np.where(np.isnan(beyond), -np.inf, beyond).reshape(len(features), -1)
+    order = np.argsort(-beyond.max(axis=1), kind="stable")
+    features, (tumour, side) = features[order], np.divmod(beyond[order].argmax(axis=1), len(sides))
+    tumours, sides = scope.tumours[tumour], sides[side]
+    table = Table(
+        {
+            "gene": Coded(dataset.features.genes, features),
+            "feature": Coded(dataset.features.names, features),
+            "farthest_tumour": Coded(dataset.samples.names, tumours),
+            "z": z[order, tumour],
+            "fence": calls.tails.fences.fence[features, sides],
+        }
+    )
+    return Listing(
+        table,
+        figure=lambda row, _: feature_figure(
+            calls, int(features[row]), int(sides[row]), scope.chosen, int(tumours[row])
+        ),
+        hidden=["feature"] * (not dataset.features.are_named_apart),
+    )
