@@ -135,11 +135,12 @@ def test_a_tiff_of_many_strips_is_the_png(tmp_path):
         assert np.array_equal(tiff, png)
 
 
-@pytest.mark.parametrize("dpi", [72, 96, 110, 150])
-def test_a_caption_stays_on_a_coarse_picture(dpi):
-    words = Figure([], caption="Whiskers end at the farthest value that is no outlier in it. " * 12)
-    pixels = np.asarray(Image.open(io.BytesIO(render_png(words, Size(183, 90, dpi)))))
-    assert pixels.min() < 200 and (pixels[:, -2:] == 255).all()
+@pytest.mark.parametrize("dpi", [50, 72, 96, 150])
+def test_a_caption_is_as_wide_as_it_was_measured_on_a_coarse_picture(dpi):
+    words, size = Figure([], caption="Whiskers end at the farthest value. " * 3), Size(183, 90, dpi)
+    (line,) = texts_drawn(words, size)
+    inked = np.asarray(Image.open(io.BytesIO(render_png(words, size)))).min(axis=(0, 2)) < 250
+    assert np.flatnonzero(inked)[-1] == pytest.approx(line.outline.get_extents().x1 * dpi / 72, abs=4)
 
 
 def test_the_title_unit_and_letters_can_be_set_from_a_script_and_a_command(tmp_path):

@@ -71,7 +71,7 @@ def test_import_filter_select_save_restart_reload_and_export(start_window, qtbot
 
     when_shown(ExportDialog, export)
     menu_action(window, "File", "Export figure").trigger()
-    assert ">NTRK1 in KM12 (large_intestine)<" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    assert ">NTRK1 in KM12 (large intestine)<" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
     pick_file(tmp_path / "hits.tsv")
     menu_action(window, "File", "Export table").trigger()
     settle(qtbot)
