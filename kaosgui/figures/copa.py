@@ -221,7 +221,7 @@ def scores_figure(scores: Ints, pairs: Ints, z: RobustZ, table: Table, tested: S
     # On a log scale, so that small values can be read and none looks like 0.
     fdr, p = np.log10(np.maximum(tested.fdr, tested.fdr_resolution)), np.log10(tested.p)
     unresolved = tested.fdr == 0
-    decades = np.arange(np.floor(min(fdr.min(), p.min(), -2.0)), 1)
+    decades = np.arange(np.floor(min(fdr.min(), p.min(), -2.0)), 1, dtype=float)
     legend = [LegendEntry("p", _P, "circle"), LegendEntry("FDR", _FDR, "circle")]
     chances = Panel(
         [

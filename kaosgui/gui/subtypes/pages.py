@@ -53,7 +53,7 @@ _CLUSTERINGS = {
     "clues_ch": "clues, which finds the number of clusters by the Calinski-Harabasz index",
     "clues_silhouette": "clues, which finds the number of clusters by the silhouette",
 }
-_SCORES = {
+_SCORES: dict[str, Heading] = {
     "selection": Heading(
         "Selected by", "How the features to cluster on were chosen.", captions=SOURCE_TITLES
     ),
