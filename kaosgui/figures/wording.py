@@ -16,9 +16,9 @@ def spaced(tissue: str) -> str:
 
 
 def letterable(figure: Figure) -> list[int]:
-    """The panels that stand by themselves, if there are several. A tree or a track has no heading."""
-    headed = [at for at, panel in enumerate(figure.panels) if panel.title or panel.note]
-    return headed if len(headed) > 1 else []
+    """The panels that stand by themselves, if there are several. A tree or a track has no heading or titles."""
+    whole = [at for at, p in enumerate(figure.panels) if p.title or p.note or (p.x.label and p.y.label)]
+    return whole if len(whole) > 1 else []
 
 
 def reworded(

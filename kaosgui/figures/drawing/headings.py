@@ -67,7 +67,7 @@ def plan_heading(canvas: Canvas, panel: Panel, width: float) -> Heading:
     legend = plan_legend(canvas, panel.legend, width, start + canvas.measure(note, PLAIN))
     if legend and legend[0].line:
         legend = [each._replace(line=each.line + len(title) - 1) for each in legend]
-    lines = len(title) if any(title) or note else 0
+    lines = len(title) if any(title) or note or panel.letter else 0
     return Heading(title, note, legend, max(lines, legend[-1].line + 1 if legend else 0))
 
 

@@ -14,6 +14,7 @@ from kaosgui.figures.drawing.text import halved, shortened
 from kaosgui.figures.spec import Labels, Rule
 
 _MOST_LABELS = 30
+_MOST_MISSES = 6  # After so many names in a row find no place, the plot is taken to be full.
 _HIDES_A_POINT = 1000  # As a fault. Covering any other mark counts 1.
 _WIDEST = 24  # In ems, as are the lengths below.
 _NARROW = 8  # A name within this stays on one line.
@@ -87,9 +88,14 @@ class Labeller:
         canvas, frame = self._canvas, self._frame
         font = BOLD if labels.strong else SMALL
         xs, ys = frame.x(labels.x), frame.y(labels.y)
+        misses = 0
         for point in np.flatnonzero(frame.area.holds(xs, ys))[:_MOST_LABELS]:
             at = np.array([xs[point], ys[point]])
-            if not (place := self._choose(at, labels.texts[point], font, labels)):
+            place = self._choose(at, labels.texts[point], font, labels)
+            misses = 0 if place else misses + 1
+            if misses == _MOST_MISSES:
+                return
+            if not place:
                 continue
             self._write(place.box, place.lines, font, labels.color, place.backed)
             if place.leader is not None:
