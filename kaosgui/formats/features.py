@@ -16,7 +16,7 @@ from kaosgui.progress import Progress
 
 _LOOKED_AT = 300
 _NO_NAME = MISSING | {"///"}
-# DepMap's "ALK (238)", TCGA's "ALK|238", and "ENSG00000171094.18|ALK".
+# DepMap's "ALK (238)", TCGA's "ALK|238", "ENSG00000171094.18|ALK", and StringTie's "MSTRG.12|ALK".
 _WITH_ENTREZ = re.compile(r"(\S+?)(?: \(|\||\.\.)(\d+)[).]?")
 _WITH_ENSEMBL = re.compile(r"ENS[A-Z]*G[\d.]+[|_: ](?!PAR_Y|at$)(\S+)|(\S+?)(?: \(|[|_])ENS[A-Z]*G[\d.]+\)?")
 
@@ -117,6 +117,8 @@ def _from_ids(ids: Texts, contents: Contents, has_features_file: bool) -> list[s
             symbol, code = _symbol(found[1]), found[2]
         elif "ENS" in name and (found := _WITH_ENSEMBL.fullmatch(name)):
             symbol = found[1] or found[2]
+        elif name.startswith("MSTRG."):
+            symbol = name.partition("|")[2]
         elif "///" in name:
             symbol = _symbol(name)
         symbols.append(symbol)

@@ -12,7 +12,7 @@ from kaosgui.dataset import MAX_SAMPLES, kept_apart
 from kaosgui.errors import KaosError, counted, some
 from kaosgui.files import explained
 from kaosgui.formats.contents import Columns, Contents
-from kaosgui.formats.options import Decisions
+from kaosgui.formats.options import Decisions, OpenQuestion
 from kaosgui.formats.sources import Source
 from kaosgui.formats.spool import Spool
 from kaosgui.formats.tables import open_table
@@ -72,21 +72,19 @@ def read_files(
     if files is None:
         raise KaosError(f"{name} holds no files of one sample each, such as GDC's STAR gene counts.")
     decisions.most_pieces = None  # A preview reads few of the files, but those whole.
-    first = _one_sample(files[0], read, decisions)
+    names = _names(files)
+    first = _one_sample(files[0], names[0], read, decisions)
     # The first file settles what is read from all, so that no two give different measures.
     alike = replace(decisions.given, **{key: decisions.made.get(key) for key in ("measure", "id_column")})
     alike = replace(alike, orientation="genes-in-rows")
     spool = Spool(len(first.ids), samples_in_rows=True)
     spool.check(len(files))
-    names = [source.stem for source in files]
     wanted = files[:_PREVIEW_FILES] if decisions.previewing else files
     for at, source in enumerate(wanted):
         progress(at / len(files))
-        one = _one_sample(source, read, Decisions(alike)) if at else first
+        one = _one_sample(source, names[at], read, Decisions(alike)) if at else first
         spool.append(_in_order(one, first.ids, source, files[0])[None])
     spool.flush()
-    if len(set(names)) < len(names):
-        names = [_place(source).parent.name for source in files]
     decisions.format_name = f"{counted(len(files), 'file')}, each: {decisions.format_name}"
     samples, columns = _from_sample_sheet(sources, files, texts(names), decisions)
     return replace(
@@ -94,8 +92,21 @@ def read_files(
     )
 
 
-def _one_sample(source: Source, read: Reader, decisions: Decisions) -> Contents:
-    contents = read(source, decisions, silent)
+def _names(files: list[Source]) -> list[str]:
+    """The files' own names, or else those of the nearest folders that tell the most of them apart."""
+    levels = [[source.stem for source in files]]
+    levels += map(list, zip(*([up.name for up in _place(source).parents] for source in files), strict=False))
+    return max(levels, key=lambda names: len(set(names)))
+
+
+def _one_sample(source: Source, name: str, read: Reader, decisions: Decisions) -> Contents:
+    try:
+        contents = read(source, decisions, silent)
+    except OpenQuestion:
+        raise
+    except KaosError as error:
+        # Every one of salmon's files is called quant.sf.
+        raise KaosError(f"Sample '{name}': {error}") from error
     if len(contents.samples) > 1:
         raise KaosError(
             f"{source.name} holds {len(contents.samples):,} samples. A folder is read as one file a sample: "

@@ -26,9 +26,10 @@ ANY_ID = re.compile(rf"{FEATURE.pattern}|{SAMPLE.pattern}|id|name|identifier|row
 DESCRIPTIVE = re.compile(
     r"(gene|transcript|tx|exon|effective|eff)?(length|start|end|stop|strand|width|chr|chrom|chromosome)"
     r"(position|name|bp)?|seqnames|(gene)?(description|title|biotype)|locus|rownumber|row|index|gweight|taxid|gccontent"
-    r"|total|sum|mean|average|basemean|log2foldchange|logfc|lfcse|pvalue|padj|fdr|adjpval"
+    r"|total|sum|mean|average|basemean|log2foldchange|logfc|lfcse|stat|aveexpr|[pq]value|padj|fdr|adjpval"
     r"|age|sex|gender|stage|grade|batch|purity|ploidy|class|group|cluster|label|replicate|tissue|lineage\d*"
-    r"|os|ostime|osmonths|osstatus|pfs|time|status|year|notes?|comments?"
+    r"|(os|pfs|pfi|dfs|dfi|dss|rfs|(overall)?survival)(time|days|months|status|event)?|time|status|year"
+    r"|(ageat|agein|daysto|yearof)\w+|notes?|comments?"
 )
 
 # What a value is, where a file gives several for each gene and sample.

@@ -10,7 +10,7 @@ from kaosgui.arrays import Bools, Floats
 from kaosgui.formats.names import MISSING
 from kaosgui.formats.rows import HELD
 
-_MISSING = pa.array(sorted(MISSING | {"None"}))
+_MISSING = pa.array(sorted(MISSING | {"None", "NP"}))  # cBioPortal's "not profiled".
 _NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
 # Wider than what is read, so that a column of oddly written numbers is refused and not taken for labels.
 _NUMBER_LIKE = r"(?i)^[-+−(<>~']?([.,]?\p{Nd}[\p{Nd}.,．'’\p{Zs}]*(e[-+]?\d+)?[-)%*]?|inf|infinity)$"

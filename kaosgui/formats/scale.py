@@ -12,6 +12,8 @@ from kaosgui.transforms import Scale, Transform
 
 LOG_CEILING = 30  # Logarithms stay under this.
 GENOME_WIDE = 5_000  # With fewer features, their sum is no measure of depth.
+_FEW_VALUES = 1_000
+_NO_LOGARITHM = 100
 _JUDGED_BLOCKS = 16
 
 
@@ -103,6 +105,12 @@ def guess_transform(tally: Tally, values: Values, features: int) -> tuple[Transf
         return "log2-cpm", "the values look like raw counts"
     if tally.large > tally.finite / 100:
         return "log2", "the values look linear"
+    # In a small panel, the few genes that are on can be all that shows the scale.
+    is_small = tally.cells < _FEW_VALUES and tally.minimum >= 0
+    if is_small and any(
+        np.isfinite(each.values[each.values >= _NO_LOGARITHM]).any() for each in values.blocks()
+    ):
+        return "log2", "some values are too large to be logarithms"
     # A floor above -1 comes from no small pseudocount, and one cell is no floor.
     floored = tally.minimum < -1 and tally.at_minimum > max(tally.cells / 100, 1)
     if (floored or (tally.minimum == -np.inf and tally.at_minimum > tally.cells / 100)) and not _is_centred(
@@ -111,6 +119,11 @@ def guess_transform(tally: Tally, values: Values, features: int) -> tuple[Transf
         return (
             "relog",
             f"the values look like logarithms whose zeros lie far below the rest, at {tally.minimum:.3g}",
+        )
+    if is_small:
+        return (
+            "none",
+            "the values could be logarithms already. So few prove little: if they are linear, choose log2",
         )
     return "none", "the values look like logarithms already"
 

@@ -167,3 +167,40 @@ def test_a_sample_called_case_does_not_make_a_long_table(tmp_path):
 def test_long_table_whose_first_rows_are_all_one_samples(tmp_path):
     rows = "".join(f"g{at},{line},1.5\n" for line in ("x", "y") for at in range(1500))
     assert stored(read(tmp_path, "gene,variable,level\n" + rows)).shape == (1500, 2)
+
+
+def test_samples_are_named_for_the_folders_that_differ_and_a_damaged_one_is_named(tmp_path):
+    quant = "Name\tLength\tEffectiveLength\tTPM\tNumReads\nt1\t9\t8.5\t1.5\t7\nt2\t9\t8.5\t2.5\t7\n"
+    for name in ("liver", "lung"):
+        saved(tmp_path / name / "salmon/quant.sf", quant)
+    assert list(read_dataset(tmp_path).samples.names) == ["liver", "lung"]
+    for damaged in ("", quant[:20], quant[:-6], quant.replace("2.5", "x"), quant.replace("Name", "N\0me")):
+        saved(tmp_path / "lung/salmon/quant.sf", damaged)
+        with pytest.raises(KaosError, match="Sample 'lung': "):
+            read_dataset(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("kind", "part", "damaged"),
+    [
+        ("array", "X", np.ones((1, 3))),
+        ("array", "X", np.ones(2)),
+        ("array", "X", np.ones((2, 3), complex)),
+        ("csr_matrix", "X/indptr", None),
+        ("csr_matrix", "X/indptr", [0, 7, 6]),
+        ("csr_matrix", "X/indices", [0, 1, 3, 0, 1, 2]),
+        ("csc_matrix", "X/indices", [0, 1, 0, 1, 0, 10**8]),
+    ],
+)
+def test_a_damaged_h5ad_file_is_refused(tmp_path, kind, part, damaged):
+    anndata = pytest.importorskip("anndata")
+    import h5py
+    from scipy import sparse
+
+    anndata.AnnData(getattr(sparse, kind, np.array)(np.ones((2, 3)))).write_h5ad(tmp_path / "data.h5ad")
+    with h5py.File(tmp_path / "data.h5ad", "r+") as file:
+        attributes = dict(file.pop(part).attrs)
+        if damaged is not None:
+            file.create_dataset(part, data=damaged).attrs.update(attributes)
+    with pytest.raises(KaosError, match="is damaged"):
+        read_dataset(tmp_path / "data.h5ad")

@@ -324,3 +324,20 @@ def test_measures_named_in_a_second_row(tmp_path):
 def test_the_names_of_other_columns_tell_the_orientation(tmp_path):
     assert list(read(tmp_path, "id,tissue,x,y\na,lung,1,2\nb,lung,3,4\n").samples.names) == ["a", "b"]
     assert list(read(tmp_path, "gene,CA1,CA2\na,1,2\nb,3,4\n").samples.names) == ["CA1", "CA2"]
+
+
+def test_one_gene_that_is_on_shows_that_a_small_panel_is_linear(tmp_path):
+    panel = matrix_of([f"S{at}" for at in range(60)])
+    assert "So few prove little" in read(tmp_path, panel).report
+    assert read(tmp_path, panel.replace("1.595", "850.5")).transform == "log2"
+
+
+def test_statistics_and_clinical_numbers_are_not_expression(tmp_path):
+    results = read(tmp_path, "gene,stat,qvalue,A,B\nMSTRG.1|ALK,4.5,0.01,1.5,2.5\nMSTRG.2,1.5,0.2,3.5,4.5\n")
+    assert (list(results.samples.names), list(results.features.genes)) == (["A", "B"], ["ALK", "MSTRG.2"])
+    clinical = read(
+        tmp_path,
+        "sample,age_at_diagnosis,days_to_death,PFI.time,ALK,RET\nA,61,700,90,1.5,NP\nB,48,,80,2.5,3\n",
+    )
+    assert (list(clinical.features.ids), clinical.transform) == (["ALK", "RET"], "none")
+    np.testing.assert_array_equal(stored(clinical), [[1.5, 2.5], [np.nan, 3]])
