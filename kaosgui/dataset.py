@@ -74,7 +74,7 @@ class Features:
     def label(self, feature: int) -> str:
         """The gene, with the feature's own name if it has one: "ERG (914_g_at)"."""
         gene, name = self.genes[feature], self.names[feature]
-        return gene if gene == name else f"{gene} ({name})"
+        return name if name == gene or name.startswith(f"{gene} (") else f"{gene} ({name})"
 
 
 @dataclass(frozen=True, eq=False)

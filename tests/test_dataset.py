@@ -1,7 +1,7 @@
 import pytest
 
 from kaosgui.arrays import texts
-from kaosgui.dataset import IMPORTED_ID, Samples
+from kaosgui.dataset import IMPORTED_ID, Features, Samples
 from kaosgui.errors import KaosError
 
 IDS = ["A1", "A2", "A3", "A4", "A5", "A6"]
@@ -46,3 +46,8 @@ def test_blank_and_shared_names_keep_their_id_and_naming_can_be_undone():
     assert (list(again.names), list(again.column(IMPORTED_ID))) == (list("abcdef"), IDS)
     undone = again.named_by("")
     assert (list(undone.names), list(undone.annotation)) == (IDS, ["line", "other"])
+
+
+def test_a_label_names_its_gene_once():
+    features = Features(texts(["ALK (238)", "914_g_at", "RET"]), texts(["ALK", "ERG", "RET"]))
+    assert list(map(features.label, range(3))) == ["ALK (238)", "ERG (914_g_at)", "RET"]

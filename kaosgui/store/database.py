@@ -45,7 +45,6 @@ class Database:
         self, location: str | Path | None = None, password: str | None = None, create: bool = True
     ) -> None:
         self._link = connect(location or own_location(), password, create)
-        self._last_loaded: dict[int, int] = {}  # The revision, by matrix.
         self.location = self._link.location
         try:
             versions.prepare(self._link, create)
@@ -77,8 +76,7 @@ class Database:
     def load(self, name: str) -> Dataset:
         """The dataset, with its values left in the database until they are read."""
         with self._link.reading() as connection:
-            dataset = catalogue.load(self._link, connection, catalogue.entry(connection, name).matrix)
-        return self._noted(dataset)
+            return catalogue.load(self._link, connection, catalogue.entry(connection, name).matrix)
 
     def revision(self, name: str) -> int:
         with self._link.reading() as connection:
@@ -107,8 +105,13 @@ class Database:
             connection.execute(datasets.insert().values(matrix=matrix, revision=revision, **row))
             for star in stars.united([*passed_on, *starred]):
                 stars.write(connection, matrix, star)
-            stored = catalogue.load(self._link, connection, matrix)
-        return self._noted(stored)
+            return catalogue.load(self._link, connection, matrix)
+
+    def check_addable(self, name: str, replace: bool = False) -> None:
+        """Refuse now what `add` would refuse after a file has been read."""
+        name = catalogue.checked_name(name, "dataset")
+        with self._writing() as connection:
+            _entry_to_replace(connection, name, replace)
 
     def rename(self, name: str, new_name: str) -> Dataset:
         new_name = catalogue.checked_name(new_name, "dataset")
@@ -119,8 +122,7 @@ class Database:
                     raise KaosError(f"There is already a dataset '{new_name}'. Choose another name.")
                 catalogue.retire(connection, old)
                 _change(connection, old, name=new_name, revision=catalogue.fresh_revision(connection))
-            renamed = catalogue.load(self._link, connection, old.matrix)
-        return self._noted(renamed)
+            return catalogue.load(self._link, connection, old.matrix)
 
     def delete(self, name: str) -> None:
         """Remove a dataset and its stars."""
@@ -145,13 +147,10 @@ class Database:
     ) -> Dataset:
         """Replace what is given and raise the revision. `annotation` is all of the samples' columns.
 
-        Raises EditConflict unless the stored revision is `if_revision`. For `excluded`, `annotation` and
-        `report`, which build on what was there, that defaults to the revision last loaded here.
+        Raises EditConflict unless the stored revision is `if_revision`, where that is given.
         """
         with self._writing() as connection:
             old = catalogue.entry(connection, name)
-            if if_revision is None and any(edit is not None for edit in (excluded, annotation, report)):
-                if_revision = self._last_loaded.get(old.matrix)
             if if_revision not in (None, old.revision):
                 raise EditConflict(
                     f"'{old.name}' was changed in another window or by someone else, so this edit was not "
@@ -181,8 +180,7 @@ class Database:
             if genes is not None and genes.tolist() != dataset.features.genes.tolist():
                 columns = {"id": dataset.features.ids, "gene": genes}
                 labels.replace(connection, old.matrix, "features", columns, len(dataset.features))
-            stored = catalogue.load(self._link, connection, old.matrix)
-        return self._noted(stored)
+            return catalogue.load(self._link, connection, old.matrix)
 
     def searches(self) -> list[str]:
         with self._link.reading() as connection:
@@ -228,20 +226,21 @@ class Database:
             raise ReadOnly(READ_ONLY.format(place=self.location))
         return self._link.writing()
 
-    def _noted(self, dataset: Dataset) -> Dataset:
-        self._last_loaded[_stored_values(dataset).matrix] = dataset.revision
-        return dataset
-
     def _displaced(
         self, connection: Connection, name: str, new: Dataset, replace: bool
     ) -> tuple[catalogue.Entry | None, list[Star]]:
         """The dataset that has this name now, and its stars at their places in the new one."""
-        old = catalogue.entries(connection).get(name)
-        if old and not replace:
-            raise KaosError(f"There is already a dataset '{name}'. Replace it, or choose another name.")
+        old = _entry_to_replace(connection, name, replace)
         if old and (starred := stars.read(connection, old.matrix)):
             return old, stars.carried_over(starred, catalogue.load(self._link, connection, old.matrix), new)
         return old, []
+
+
+def _entry_to_replace(connection: Connection, name: str, replace: bool) -> catalogue.Entry | None:
+    old = catalogue.entries(connection).get(name)
+    if old and not replace:
+        raise KaosError(f"There is already a dataset '{name}'. Replace it, or choose another name.")
+    return old
 
 
 def _change(connection: Connection, old: catalogue.Entry, **columns: Any) -> None:
@@ -252,15 +251,11 @@ def _unlist(connection: Connection, old: catalogue.Entry) -> None:
     connection.execute(datasets.delete().filter_by(matrix=old.matrix))
 
 
-def _stored_values(dataset: Dataset) -> StoredValues:
-    if not isinstance(dataset.values, StoredValues):
-        raise KaosError(f"'{dataset.name}' is not stored in a database, so it cannot have stars.")
-    return dataset.values
-
-
 def _current_matrix(connection: Connection, dataset: Dataset) -> int:
     """A star's positions mean something only in the very matrix that the caller has."""
-    values = _stored_values(dataset)
+    values = dataset.values
+    if not isinstance(values, StoredValues):
+        raise KaosError(f"'{dataset.name}' is not stored in a database, so it cannot have stars.")
     values.check_current(connection)
     return values.matrix
 

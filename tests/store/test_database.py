@@ -202,9 +202,9 @@ def test_two_clients_do_not_lose_each_others_edits(database, colleague):
     database.add(small())
     stale = colleague.load("small")
     database.update("small", excluded=["TP53"])
-    for edit in ({"excluded": ["=1+1"]}, {"annotation": {}}, {"group_by": "", "if_revision": stale.revision}):
+    for edit in ({"excluded": ["=1+1"]}, {"annotation": {}}, {"group_by": ""}):
         with pytest.raises(EditConflict):
-            colleague.update("small", **edit)
+            colleague.update("small", **edit, if_revision=stale.revision)
     assert colleague.update("small", transform="none").excluded == ("TP53",)
 
 

@@ -9,8 +9,7 @@ from kaosgui.errors import KaosError, some
 from kaosgui.formats.options import ImportOptions
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database
-from kaosgui.store.catalogue import checked_name
-from kaosgui.store.faults import READ_ONLY, ReadOnly
+from kaosgui.workflows.data.waiting import waited
 from kaosgui.workflows.normals import with_tcga_class
 
 
@@ -26,19 +25,15 @@ def import_dataset(
     """Read a file or a folder, and store it with `notes` in its report. All or nothing."""
     from kaosgui.formats.reading import read_dataset
 
-    check_name(database, name, replace)
+    check_name(database, name, replace, progress)
     dataset = read_dataset(path, options, part(progress, 0, 0.8))
     dataset = dataclasses.replace(dataset, report="\n".join([dataset.report, *notes]))
     return store_dataset(database, dataset, name, part(progress, 0.8, 1), replace)
 
 
-def check_name(database: Database, name: str, replace: bool = False) -> None:
-    """Refuse now what the database would refuse after the slow part."""
-    name = checked_name(name, "dataset")
-    if database.read_only:
-        raise ReadOnly(READ_ONLY.format(place=database.location))
-    if not replace and any(summary.name == name for summary in database.datasets()):
-        raise KaosError(f"There is already a dataset '{name}'. Replace it, or choose another name.")
+def check_name(database: Database, name: str, replace: bool, progress: Progress) -> None:
+    """This is also where a locked database is first met, so the wait can be cancelled."""
+    waited(lambda: database.check_addable(name, replace), lambda: progress(0))
 
 
 def store_dataset(

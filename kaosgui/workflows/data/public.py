@@ -163,7 +163,7 @@ def _series(accession: str, platform: str | None, progress: Progress) -> Downloa
                 raise
             notes.append(
                 f"GEO has no annotation file for {used}. For gene symbols, save that platform's full table "
-                "from its page at GEO, and import again with it as the features file."
+                "from its page at GEO, and add it as the features file."
             )
     return Downloaded(name, matrix, ImportOptions(features=features), tuple(notes))
 

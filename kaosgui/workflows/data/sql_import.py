@@ -44,7 +44,7 @@ def import_sql(
     """`source` is a table, a view or a SELECT query. The tissue's column is stored as 'tissue'."""
     from kaosgui.formats.long import LongRows, dataset_from_rows
 
-    check_name(database, name, replace)
+    check_name(database, name, replace, progress)
     # A mistyped column is found before the slow count.
     waited(lambda: foreign.check_columns(source, columns[: 4 if columns.tissue else 3]), lambda: progress(0))
     total = waited(lambda: foreign.count(source), lambda: progress(0))

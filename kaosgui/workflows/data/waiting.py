@@ -1,4 +1,4 @@
-"""Waiting for another computer, in a way that can be cancelled."""
+"""Waiting for another computer or program, in a way that can be cancelled."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
