@@ -8,7 +8,7 @@ from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import Dataset, find
 from kaosgui.errors import KaosError, some
 from kaosgui.workflows.cohort import make_cohort, parse_rule
-from kaosgui.workflows.contrast import classes_in_force, subtype_column_in_force
+from kaosgui.workflows.contrast import classes_in_force, label_column_in_force, subtype_column_in_force
 from kaosgui.workflows.criteria import Criteria, Criterion, declared
 
 
@@ -67,6 +67,8 @@ def column_in_force(name: str, criteria: Criteria, dataset: Dataset) -> str:
     """The column that a criterion names, or the one that is taken where it names none."""
     if name == "class_column":
         return classes_in_force(dataset.samples, criteria.classes).class_column
+    if name == "labels":
+        return label_column_in_force(dataset, criteria)
     if name == "subtype_column":
         return subtype_column_in_force(dataset, criteria)
     return dataset.group_by if criteria.get(name) is None else criteria.get(name)

@@ -32,6 +32,7 @@ class Heading:
     help: str = ""
     number_format: str = ".2f"
     captions: Mapping[str, str] = field(default_factory=dict)  # How some of its texts read on screen.
+    floor: str = ""  # The column with each row's least measurable value. A 0 reads as below that.
 
 
 class TableModel(QAbstractTableModel):
@@ -60,12 +61,15 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.names)
 
     def text(self, place: int, column: int) -> str:
-        value = self._columns[column][self.order[place]]
+        row, heading = self.order[place], self._headings[column]
+        value = self._columns[column][row]
+        if heading.floor and value == 0:
+            return f"< {self.table.columns[heading.floor][row]:{heading.number_format}}"
         if isinstance(value, float | np.floating):
-            return "" if math.isnan(value) else format(value, self._headings[column].number_format)
+            return "" if math.isnan(value) else format(value, heading.number_format)
         if isinstance(value, np.integer):
             return f"{value:,}"
-        return self._headings[column].captions.get(value, str(value))
+        return heading.captions.get(value, str(value))
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:

@@ -4,8 +4,9 @@ from collections import Counter
 
 from kaosgui.arrays import Texts
 from kaosgui.workflows.cohort import Cohort
+from kaosgui.workflows.contrast import are_normals, class_columns
 from kaosgui.workflows.criteria import Criteria, Criterion
-from kaosgui.workflows.fitting import labels_for
+from kaosgui.workflows.fitting import column_in_force, labels_for
 
 
 def offers(criterion: Criterion, criteria: Criteria, cohort: Cohort) -> dict[str, str]:
@@ -15,7 +16,12 @@ def offers(criterion: Criterion, criteria: Criteria, cohort: Cohort) -> dict[str
         return label_captions(groups.names[groups.of_sample[groups.order]])
     if criterion.names == "label":
         labels = labels_for(criterion, criteria, cohort.dataset)
+        if criterion.extra.get("tumours") and len(labels):
+            labels = labels[~are_normals(samples, criteria.classes)]
         return label_captions(labels[labels != ""])
+    if criterion.extra.get("classes"):
+        offered = {*class_columns(samples), column_in_force(criterion.name, criteria, cohort.dataset)}
+        return {name: name for name in samples.annotation if name in offered}
     return {name: name for name in (samples.annotation if criterion.names == "column" else samples.names)}
 
 
