@@ -53,7 +53,10 @@ _SCORES = {
     "expected": Heading("By chance", "Their mean number when the class labels are shuffled.", ",.3f"),
     "p": Heading("p", "How often shuffled labels give as many such pairs.", ".3g"),
     "fdr": Heading(
-        "FDR", "The share of these pairs that shuffled labels give. With <, no shuffle gave any.", ".3g"
+        "FDR",
+        "The share of these pairs that shuffled labels give. With <, no shuffle gave any.",
+        ".3g",
+        floor="fdr_resolution",
     ),
 }
 
