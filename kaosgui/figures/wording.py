@@ -16,7 +16,7 @@ def spaced(tissue: str) -> str:
 
 
 def letterable(figure: Figure) -> list[int]:
-    """The panels that stand by themselves, if there are several. A tree or a track has no heading or titles."""
+    """The panels that stand by themselves, as a tree or a track does not, if there are several."""
     whole = [at for at, p in enumerate(figure.panels) if p.title or p.note or (p.x.label and p.y.label)]
     return whole if len(whole) > 1 else []
 

@@ -178,3 +178,19 @@ def test_the_headline_counts_what_the_filters_hide(distance, words):
 def test_the_headline_says_that_a_value_is_missing():
     gene = Session(make_dataset([[np.nan, *range(11)]])).cohort(Criteria()).profile(0, Criteria())
     assert headline(gene, 0, 0) == "G0 in S0: the value is missing."
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"min_expression": 1}, "a distance from the whisker under 1."),
+        ({"max_expression": 9.5}, "a distance from the whisker under 1 or an expression over 9.5."),
+        ({"min_distance": None, "max_median": 2}, "a group median over 2."),
+    ],
+)
+def test_the_caption_names_only_the_filters_that_the_crosses_failed(settings, reason):
+    assert f"filtered out for {reason}" in figure(session(), gene="G0", tissue="skin", **settings).caption
+
+
+def test_the_caption_is_silent_on_crosses_when_none_is_drawn():
+    assert "Crosses" not in figure(session(), gene="G0", min_distance=None).caption

@@ -9,7 +9,7 @@ from kaosgui.analysis.kaos.boxes import find_outliers
 from kaosgui.analysis.kaos.groups import Groups
 from kaosgui.analysis.kaos.parameters import Detection, ValueFilters
 from kaosgui.analysis.kaos.scan import scan
-from kaosgui.analysis.kaos.select import apply_value_filters
+from kaosgui.analysis.kaos.select import apply_value_filters, value_tests
 from kaosgui.arrays import Bools, Floats, Ints, Texts
 from kaosgui.dataset import ArrayValues, Dataset, Features
 
@@ -24,6 +24,9 @@ class GeneProfile:
     values: Floats
     outlier: Bools  # Past the fence in the direction searched.
     passed: Bools  # An outlier that passed the value filters.
+    # The value filters, and for each that is on, the outlying samples that fail it:
+    filters: ValueFilters
+    failed: dict[str, Ints]
     # For each group. The statistics are NaN where it has too few values.
     n: Ints
     low_whisker: Floats
@@ -70,6 +73,8 @@ def gene_profile(
         values[0],
         outlier=np.isin(positions, candidates.sample),
         passed=np.isin(positions, candidates.sample[apply_value_filters(candidates, filters).rows]),
+        filters=filters,
+        failed={name: candidates.sample[~passes] for name, _, passes in value_tests(candidates, filters)},
         n=up.n[0],
         low_whisker=down.whisker[0],
         q1=up.q1[0],

@@ -10,7 +10,7 @@ import numpy as np
 from kaosgui.analysis.kaos.profile import GeneProfile
 from kaosgui.errors import counted
 from kaosgui.figures.kaos.panels import GenePanels
-from kaosgui.figures.spec import Figure, Panel, empty
+from kaosgui.figures.spec import Figure, Panel, Points, empty
 from kaosgui.table import Coded, Table
 
 Left = Literal["bars", "tissue-bars", "histogram"]
@@ -24,6 +24,15 @@ _VARIANTS: dict[str, tuple[Left, Part]] = {
     "Tissue's bars alone": ("tissue-bars", "left"),
     "Histogram alone": ("histogram", "left"),
     "Boxplot alone": ("bars", "right"),
+}
+
+# How an outlier fails each value filter.
+_FAILURES = {
+    "min_distance": "a distance from the {origin} under {bound:g}",
+    "min_expression": "an expression under {bound:g}",
+    "max_expression": "an expression over {bound:g}",
+    "min_median": "a group median under {bound:g}",
+    "max_median": "a group median over {bound:g}",
 }
 
 
@@ -54,7 +63,7 @@ def gene_figure(
     return Figure(
         shown,
         title=_title(panels),
-        caption=" ".join([_source(profile), _rule(profile)]),
+        caption=" ".join([_source(profile), _rule(profile), *_crosses(profile, shown)]),
         widths=(3.1, 1) if len(shown) == 2 else (1,),
         stacks=True,
         data=lambda: _numbers(panels, one_tissue),
@@ -95,6 +104,21 @@ def _rule(profile: GeneProfile) -> str:
     else:
         rule = "lie above Q3 + 1.5 × IQR" if up else "lie below Q1 − 1.5 × IQR"
     return f"Outliers {rule} within their group; whiskers end at the farthest value that is no outlier."
+
+
+def _crosses(profile: GeneProfile, panels: list[Panel]) -> list[str]:
+    """A sentence that names the filters which the crosses drawn have failed, if any is drawn."""
+    points = [layer for panel in panels for layer in panel.layers if isinstance(layer, Points)]
+    crossed = np.concatenate(
+        [each.keys for each in points if each.shape == "cross" and each.keys is not None]
+    )
+    filters = profile.filters
+    reasons = [
+        _FAILURES[name].format(origin=filters.distance_from, bound=getattr(filters, name))
+        for name, samples in profile.failed.items()
+        if np.isin(samples, crossed).any()
+    ]
+    return [f"Crosses are outliers filtered out for {' or '.join(reasons)}."] if reasons else []
 
 
 def _numbers(panels: GenePanels, one_tissue: bool) -> Table:

@@ -21,7 +21,7 @@ _RESTYLES = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.Devi
 
 
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
-    """Shows a figure's panels; with `captions`, its title and caption too."""
+    """Shows a figure's panels. Its title and caption are for export."""
 
     picked = Signal(object)  # A Pick, for a click on a mark.
 
@@ -29,9 +29,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     _canvas: ScreenCanvas | None = None
     _page: Page | None = None
 
-    def __init__(self, parent: QWidget | None = None, captions: bool = False) -> None:
+    def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
-        self._captions = captions
         self._boxes: list[pg.ViewBox] = []
         self._pressed: QPoint | None = None
         self.setCacheMode(self.CacheModeFlag.CacheNone)
@@ -71,7 +70,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._canvas = self._canvas or ScreenCanvas(self)
         size = self.size()
         self._page = lay_out(
-            self._canvas, self._figure, self._ranges, size.width(), size.height(), self._captions
+            self._canvas, self._figure, self._ranges, size.width(), size.height(), captions=False
         )
         while len(self._boxes) < len(self._page.panels):
             box = pg.ViewBox(enableMenu=False, defaultPadding=0)
