@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from kaosgui import transforms
 from kaosgui.arrays import Floats, Ints, Texts, texts
 from kaosgui.errors import KaosError, counted, some
-from kaosgui.progress import Progress, silent
+from kaosgui.progress import WORKERS, Progress, in_threads, silent
 from kaosgui.transforms import Scale, Transform
 
 MAX_FEATURES = 1_000_000
@@ -20,6 +21,9 @@ MAX_SAMPLES = 100_000
 MAX_VALUES = 2_000_000_000
 BLOCK_BYTES = 1 << 20
 IMPORTED_ID = "imported id"  # The annotation column in which renamed samples keep their ids.
+_BLOCKS_PER_BATCH = 3  # Fewer numpy calls than one block takes, and still within the processor's cache.
+
+Done = TypeVar("Done")
 
 
 def features_per_block(samples: int) -> int:
@@ -215,7 +219,8 @@ class ArrayValues:
         step = features_per_block(self.matrix.shape[1])
         for start in range(0, len(wanted), step):
             held = wanted[start : start + step]
-            yield Block(held, self.matrix[start : start + step] if rows is None else self.matrix[held])
+            is_run = held[-1] - held[0] + 1 == len(held)
+            yield Block(held, self.matrix[held[0] : held[-1] + 1] if is_run else self.matrix[held])
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,6 +269,27 @@ class Dataset:
             progress(done / total)
             done += len(block.rows)
             yield Block(block.rows, self.transformed(block.values))
+
+    def map_batches(
+        self, work: Callable[[list[Block]], Done], rows: Ints | None = None, progress: Progress = silent
+    ) -> Iterator[Done]:
+        """`work` on a few blocks at a time, in order. A thread reads its own, so they lie in its cache."""
+        wanted = np.arange(len(self.features)) if rows is None else rows
+        step = features_per_block(len(self.samples))
+        # Fewer blocks a batch where the cores would otherwise not all get one.
+        step *= min(_BLOCKS_PER_BATCH, 1 + len(wanted) // (step * WORKERS + 1))
+
+        def batches() -> Iterator[Ints]:
+            for start in range(0, len(wanted), step):
+                progress(start / len(wanted))
+                yield wanted[start : start + step]
+
+        return in_threads(lambda batch: work(list(self.blocks(batch))), batches())
+
+    def map_blocks(
+        self, work: Callable[[Block], Done], rows: Ints | None = None, progress: Progress = silent
+    ) -> Iterator[Done]:
+        return chain.from_iterable(self.map_batches(lambda batch: list(map(work, batch)), rows, progress))
 
     def read(self, rows: Ints, columns: Ints | None = None, progress: Progress = silent) -> Floats:
         """The transformed values of these features and samples, in the order given."""

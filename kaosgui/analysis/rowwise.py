@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Block, Dataset
-from kaosgui.progress import Progress, in_threads
+from kaosgui.progress import Progress
 
 
 class SortedRows:
@@ -64,7 +64,7 @@ def per_block(
     def on_block(block: Block) -> tuple[NDArray[Any], ...]:
         return work(block.rows, block.values.take(samples, axis=1))
 
-    parts = list(in_threads(on_block, dataset.blocks(rows, progress)))
+    parts = list(dataset.map_blocks(on_block, rows, progress))
     parts = parts or [work(np.empty(0, np.intp), np.empty((0, len(samples))))]
     return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
 

@@ -1,5 +1,6 @@
 """Box statistics and the outliers past them, as R's `boxplot.stats`. Tables and plots both come from here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,9 +31,13 @@ class Outliers:
     expression: Floats
 
 
-def find_outliers(values: Floats, groups: Groups, detection: Detection) -> tuple[Boxes, Outliers]:
-    """`values` is genes x all samples, with NaN for what is missing."""
-    grouped = np.take(values, groups.order, axis=1, mode="wrap")  # "wrap" skips the bounds check.
+def find_outliers(blocks: Sequence[Floats], groups: Groups, detection: Detection) -> tuple[Boxes, Outliers]:
+    """Each block is genes x all samples, with NaN for what is missing. Their rows count as one run."""
+    grouped, filled = np.empty((sum(map(len, blocks)), len(groups.order))), 0
+    for values in blocks:
+        # "clip" skips the check of bounds, and a buffer.
+        values.take(groups.order, axis=1, out=grouped[filled : filled + len(values)], mode="clip")
+        filled += len(values)
     if detection.direction == "up":
         return _find_high(grouped, groups, detection)
     boxes, outliers = _find_high(np.negative(grouped, out=grouped), groups, detection)

@@ -63,8 +63,8 @@ def gene_profile(
     candidates = scan(alone, groups, detection)
     positions = np.arange(len(dataset.samples))
     values = dataset.transformed(block.values)
-    up, _ = find_outliers(values, groups, structs.replace(detection, direction="up"))
-    down, _ = find_outliers(values, groups, structs.replace(detection, direction="down"))
+    up, _ = find_outliers([values], groups, structs.replace(detection, direction="up"))
+    down, _ = find_outliers([values], groups, structs.replace(detection, direction="down"))
     return GeneProfile(
         dataset,
         feature,

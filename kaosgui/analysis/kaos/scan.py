@@ -1,6 +1,5 @@
 """The first stage of a search: every outlier of every gene, before any filter."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,9 +11,7 @@ from kaosgui.analysis.kaos.parameters import Detection
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Block, Dataset
 from kaosgui.errors import KaosError
-from kaosgui.progress import Progress, in_threads, silent
-
-BATCH_BYTES = 3 << 20
+from kaosgui.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +85,7 @@ def scan(
 
     def scan_batch(batch: list[Block]) -> dict[str, Floats | Ints]:
         features = np.concatenate([block.rows for block in batch]).astype(np.int32)
-        values = dataset.transformed(np.concatenate([block.values for block in batch]))
-        boxes, outliers = find_outliers(values, groups, detection)
+        boxes, outliers = find_outliers([block.values for block in batch], groups, detection)
         measured[features] = boxes.n.sum(axis=1)
         skipped[features] = np.count_nonzero(boxes.n < detection.min_group_size, axis=1)
         return {
@@ -100,22 +96,7 @@ def scan(
             **{name: getattr(boxes, name).take(outliers.box) for name in ("q1", "median", "q3", "whisker")},
         }
 
-    total = len(dataset.features if rows is None else rows)
-    parts = list(in_threads(scan_batch, _batches(dataset.values.blocks(rows), total, progress)))
+    parts = list(dataset.map_batches(scan_batch, rows, progress))
     # Popping frees each column's parts once they are joined.
     columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
     return Candidates(groups, detection, measured=measured, skipped=skipped, **columns)  # type: ignore[arg-type]
-
-
-def _batches(blocks: Iterable[Block], total: int, progress: Progress) -> Iterator[list[Block]]:
-    """A few blocks at a time: fewer numpy calls than one, and still within the processor's cache."""
-    batch: list[Block] = []
-    size = done = 0
-    for block in blocks:
-        progress(done / total)
-        batch.append(block)
-        size += block.values.nbytes
-        done += len(block.rows)
-        if size >= BATCH_BYTES or done == total:
-            yield batch
-            batch, size = [], 0

@@ -12,7 +12,7 @@ from kaosgui.analysis.kaos.groups import Groups
 from kaosgui.analysis.kaos.scan import Candidates
 from kaosgui.arrays import Floats, Ints, Texts, factorize, texts
 from kaosgui.dataset import Block, Dataset
-from kaosgui.progress import Progress, in_threads
+from kaosgui.progress import Progress
 
 # Single precision halves the time and the memory, and is plenty for a score.
 Singles = NDArray[np.float32]
@@ -145,7 +145,7 @@ def surroundings(
     levels = Totals(len(locations.bands), len(groups.order))
     rises = Totals(len(locations.bands), len(groups.order))
     own_rise = np.zeros(len(candidates), np.float32)
-    for block_rows, weight, level, rise in in_threads(measure, dataset.blocks(rows, progress)):
+    for block_rows, weight, level, rise in dataset.map_blocks(measure, rows, progress):
         np.add.at(genes, locations.band[block_rows], weight)
         levels.add(locations.band[block_rows], level)
         rises.add(locations.band[block_rows], rise)

@@ -23,7 +23,7 @@ from kaosgui.analysis.priority.regions import (
 from kaosgui.analysis.priority.resemblance import Portraits
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Block, Dataset
-from kaosgui.progress import Progress, in_threads, part, silent
+from kaosgui.progress import Progress, part, silent
 
 CLEAR_DISTANCE = 1  # Outliers this far past the whisker count against a gene's rarity, whatever the filters.
 USUAL_SHARE = 0.02  # Rarity is 0 for a gene that is a clear outlier in this share of the samples.
@@ -122,7 +122,7 @@ def _survey(
     table = np.empty((len(Percentiles._fields), len(dataset.features)), np.float32)
     arms = Totals(locations.arm_of_band.max() + 1, len(groups.order))
     squares = np.zeros(len(groups.order))
-    for rows, found, weighted, squared in in_threads(measure, dataset.blocks(None, progress)):
+    for rows, found, weighted, squared in dataset.map_blocks(measure, None, progress):
         table[:, rows] = found
         arms.add(locations.arm[rows], weighted)
         squares += squared

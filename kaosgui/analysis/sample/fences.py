@@ -35,7 +35,7 @@ def cohort_boxes(dataset: Dataset, members: Ints, detection: Detection, progress
 
     def boxes_of(rows: Ints, values: Floats) -> tuple[Floats, ...]:
         return tuple(
-            statistic[:, 0] for statistic in vars(find_outliers(values, group, detection)[0]).values()
+            statistic[:, 0] for statistic in vars(find_outliers([values], group, detection)[0]).values()
         )
 
     return Boxes(*per_block(dataset, members, boxes_of, progress))

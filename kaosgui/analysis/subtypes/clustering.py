@@ -45,7 +45,8 @@ def _kmeans(points: Points, count: int, seed: int, progress: Progress) -> Ints:
     from threadpoolctl import threadpool_limits
 
     random = np.random.RandomState(seed)
-    squared = euclidean(points.values, part(progress, 0, 0.1)) ** 2
+    squared = euclidean(points.values, part(progress, 0, 0.1))
+    squared **= 2
     starts = []
     # scikit-learn's threads spin while they wait for one another, which is slow whenever a core is busy.
     with threadpool_limits(1, "openmp"):
@@ -83,22 +84,30 @@ def _move_singly(squared: Floats, clusters: Ints, count: int, progress: Progress
 
     With many features, a sample pulls its own centre so near that scikit-learn's steps stop early.
     """
-    samples = np.arange(len(clusters))
-    totals = squared @ np.eye(count)[clusters]  # Samples x clusters.
-    while True:
-        progress(1)
-        sizes = np.bincount(clusters, minlength=count)
-        spreads = np.bincount(clusters, totals[samples, clusters], count) / np.maximum(2 * sizes, 1)
-        excess = totals - spreads  # A cluster's size times the squared distance to its centre.
-        saved = excess[samples, clusters] / np.maximum(sizes[clusters] - 1, 1)
-        gain = saved[:, None] - excess / (sizes + 1)
-        gain[samples, clusters] = 0
-        sample, target = np.unravel_index(gain.argmax(), gain.shape)
-        if gain[sample, target] <= 1e-12 * squared[0].sum():
-            return spreads.sum(), clusters
-        totals[:, clusters[sample]] -= squared[sample]
-        totals[:, target] += squared[sample]
-        clusters[sample] = target
+    samples, least = np.arange(len(clusters)), 1e-12 * squared[0].sum()
+    totals = np.eye(count)[clusters].T @ squared  # Clusters x samples.
+    sizes = np.bincount(clusters, minlength=count)
+    within = np.bincount(clusters, totals[clusters, samples], count) / 2  # Over each cluster's pairs.
+
+    def gains(of: Ints) -> Floats:
+        # A cluster's size times the squared distance to its centre.
+        excess = totals[:, of].T - within / np.maximum(sizes, 1)
+        own = np.arange(len(of)), clusters[of]
+        gain = (excess[own] / np.maximum(sizes[own[1]] - 1, 1))[:, None] - excess / (sizes + 1)
+        gain[own] = 0
+        return gain
+
+    while (best := gains(samples).max(axis=1)).max() > least:
+        for sample in np.argsort(-best, kind="stable")[: np.count_nonzero(best > least)]:
+            progress(1)
+            (gain,) = gains(sample[None])  # The moves before it may have taken its gain away.
+            if gain[target := gain.argmax()] > least:
+                for moved, sign in ((clusters[sample], -1), (target, 1)):
+                    within[moved] += sign * totals[moved, sample]
+                    totals[moved] += sign * squared[sample]
+                    sizes[moved] += sign
+                clusters[sample] = target
+    return (within / np.maximum(sizes, 1)).sum(), clusters
 
 
 def _pam(points: Points, count: int, progress: Progress) -> Ints:
