@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QTabBar
 
+from kaosgui.formats.scale import doubt, fitting_transform
 from kaosgui.gui.common.combos import ElidedCombo
 from kaosgui.gui.common.controls.base import fill
+from kaosgui.gui.common.jobs import Job
 from kaosgui.gui.common.labels import named, plain_tip, styled_label
 from kaosgui.gui.common.state import State
 from kaosgui.workflows.criteria import declared
@@ -18,6 +20,8 @@ class Header(QFrame):
         self.setProperty("role", "header")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state = state
+        self._judging = Job(self)
+        state.opened.connect(self._judging.cancel)
         self.tabs = named(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), "Workspace")
         for name in workspaces:
             self.tabs.addTab(name)
@@ -55,4 +59,12 @@ class Header(QFrame):
         self._state.open_dataset(self.dataset.currentData())
 
     def _transform_picked(self) -> None:
-        self._state.change(transform=self.transform.currentData())
+        chosen, session = self.transform.currentData(), self._state.session
+        self._state.change(transform=chosen)
+        if session:
+            self._judging.start(
+                lambda _: doubt(chosen, fitting_transform(session.dataset)), self._warn, lambda _: None
+            )
+
+    def _warn(self, warning: str) -> None:
+        self._state.noticed.emit([warning] if warning else [])

@@ -45,3 +45,13 @@ def test_what_belongs_to_a_dataset_stays_with_it(start_window, qtbot, tmp_path):
     choose(window.header.dataset, "array")
     settle(qtbot)
     assert window.state.criteria == on_the_array.changed(direction="down")
+
+
+def test_a_second_logarithm_is_pointed_out(start_window, qtbot):
+    window = start_window()
+    choose(window.header.transform, "log2: TPM, FPKM, linear")
+    settle(qtbot)
+    assert window.notice.isVisible() and "twice" in window.notice.message.text()
+    choose(window.header.transform, "None: already logged")
+    settle(qtbot)
+    assert not window.notice.isVisible()
