@@ -5,6 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -43,6 +44,7 @@ def in_threads(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[
             yield running.popleft().result()
 
 
+@cache
 def _keep_freed_memory() -> None:
     """glibc hands freed memory back until it has seen a block this large freed (see mallopt(3)).
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kaosgui.arrays import Ints, Texts, factorize
+from kaosgui.arrays import Ints, factorize
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """The text column `labels[codes]`, which a million rows can hold and sort without a string each."""
+    """The column `labels[codes]`, which a million rows can hold and sort without a copy of a label each."""
 
-    labels: Texts
+    labels: NDArray[Any]
     codes: Ints
 
     def __len__(self) -> int:

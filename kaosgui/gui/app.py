@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QElapsedTimer, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -50,14 +50,14 @@ def _collect_garbage_in_this_thread(app: QApplication) -> None:
     gc.disable()
     gc.freeze()
 
-    idle_ticks = 0
+    since_last_job = QElapsedTimer()
+    since_last_job.start()
+    runner().changed.connect(since_last_job.restart)
 
     def collect() -> None:
-        nonlocal idle_ticks
-        idle_ticks = 0 if runner().runs else idle_ticks + 1
         due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         # A full collection visits every library's objects, so it waits until the user pauses.
-        if due[2] and idle_ticks > 20:
+        if due[2] and not runner().runs and since_last_job.hasExpired(2000):
             gc.collect(2)
         elif due[0]:
             gc.collect(1 if due[1] else 0)

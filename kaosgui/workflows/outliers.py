@@ -192,7 +192,7 @@ def _table(
         "q3": candidates.q3[rows],
         "whisker": candidates.whisker[rows],
         "whisker_distance": candidates.whisker_distance[rows],
-        "median_distance": candidates.median_distance[rows],
+        "median_distance": passed.median_distance[entries],
         "gene_outliers": passed.gene_outliers[entries],
         "other_tissue_outliers": passed.other_tissue_outliers[entries],
         "rank": rank,

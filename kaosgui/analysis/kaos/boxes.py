@@ -27,8 +27,8 @@ class Boxes:
 class Outliers:
     row: Ints
     sample: Ints
-    box: Ints  # Position in the flattened statistics.
     expression: Floats
+    per_box: Ints  # Genes x groups: how many there are. They come in that order.
 
 
 def find_outliers(blocks: Sequence[Floats], groups: Groups, detection: Detection) -> tuple[Boxes, Outliers]:
@@ -44,7 +44,7 @@ def find_outliers(blocks: Sequence[Floats], groups: Groups, detection: Detection
     # Subtracting from zero, unlike negating, gives no -0.0 for a table to show.
     return (
         Boxes(boxes.n, 0 - boxes.q3, 0 - boxes.median, 0 - boxes.q1, 0 - boxes.fence, 0 - boxes.whisker),
-        Outliers(outliers.row, outliers.sample, outliers.box, 0 - outliers.expression),
+        Outliers(outliers.row, outliers.sample, 0 - outliers.expression, outliers.per_box),
     )
 
 
@@ -73,9 +73,10 @@ def _find_high(grouped: Floats, groups: Groups, detection: Detection) -> tuple[B
     row = found // width
     sample = groups.order.take(found - row * width)
     box = row * len(groups) + groups.of_sample.take(sample)
-    whisker = ordered.take(first + last - np.bincount(box, minlength=n.size).reshape(n.shape))
+    per_box = np.bincount(box, minlength=n.size).reshape(n.shape)
+    whisker = ordered.take(first + last - per_box)
     whisker *= 2 * half
-    return Boxes(n, q1, median, q3, fence, whisker), Outliers(row, sample, box, grouped.take(found))
+    return Boxes(n, q1, median, q3, fence, whisker), Outliers(row, sample, grouped.take(found), per_box)
 
 
 def _count_values(ordered: Floats, groups: Groups) -> Ints:

@@ -12,6 +12,9 @@ from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Block, Dataset
 from kaosgui.errors import KaosError
 from kaosgui.progress import Progress, silent
+from kaosgui.table import Coded
+
+_STATISTICS = ("q1", "median", "q3", "whisker")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +26,12 @@ class Candidates:
     feature: Ints
     sample: Ints
     expression: Floats
-    q1: Floats
-    median: Floats
-    q3: Floats
-    whisker: Floats
-    group_size: Ints  # The gene's values in the outlier's group.
+    # Held once for all outliers of a box, of which a silent gene has dozens:
+    q1: Coded
+    median: Coded
+    q3: Coded
+    whisker: Coded
+    group_size: Coded  # The gene's values in the outlier's group.
     measured: Ints  # For each feature of the dataset: its values among the samples searched.
     skipped: Ints  # For each feature of the dataset: the groups where it has too few values.
 
@@ -43,30 +47,28 @@ class Candidates:
         rows = self.of_feature(feature)
         return next(iter(rows[self.sample[rows] == sample].tolist()), None)
 
-    @cached_property
-    def group(self) -> Ints:
-        return self.groups.of_sample[self.sample]
+    @property
+    def group(self) -> Coded:
+        return Coded(self.groups.of_sample, self.sample)
 
     @cached_property
     def per_feature(self) -> Ints:
-        return np.bincount(self.feature, minlength=len(self.measured))
+        return np.diff(
+            np.searchsorted(self.feature, np.arange(len(self.measured) + 1, dtype=self.feature.dtype))
+        )
 
     @cached_property
     def whisker_distance(self) -> Floats:
-        return distance(self.expression, self.whisker)
+        return distance(self.expression, self.whisker[:])
 
     @cached_property
     def quartile_distance(self) -> Floats:
-        return distance(self.expression, self.q3 if self.detection.direction == "up" else self.q1)
-
-    @cached_property
-    def median_distance(self) -> Floats:
-        return distance(self.expression, self.median)
+        return distance(self.expression, (self.q3 if self.detection.direction == "up" else self.q1)[:])
 
 
 def distance(expression: Floats, reference: Floats) -> Floats:
-    """Rounded, so that distances which are equal as decimals tie."""
-    gap = expression - reference
+    """Rounded, so that distances which are equal as decimals tie. Overwrites `reference`."""
+    gap = np.subtract(expression, reference, out=reference)
     return np.round(np.abs(gap, out=gap), 9, out=gap)
 
 
@@ -88,15 +90,21 @@ def scan(
         boxes, outliers = find_outliers([block.values for block in batch], groups, detection)
         measured[features] = boxes.n.sum(axis=1)
         skipped[features] = np.count_nonzero(boxes.n < detection.min_group_size, axis=1)
+        counts = outliers.per_box.ravel()
+        held = np.flatnonzero(counts)
         return {
             "feature": features.take(outliers.row),
             "sample": outliers.sample.astype(np.int32),
             "expression": outliers.expression,
-            "group_size": boxes.n.take(outliers.box).astype(np.int32),
-            **{name: getattr(boxes, name).take(outliers.box) for name in ("q1", "median", "q3", "whisker")},
+            "outliers": counts.take(held).astype(np.int32),
+            "group_size": boxes.n.take(held).astype(np.int32),
+            **{name: getattr(boxes, name).take(held) for name in _STATISTICS},
         }
 
     parts = list(dataset.map_batches(scan_batch, rows, progress))
     # Popping frees each column's parts once they are joined.
     columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
-    return Candidates(groups, detection, measured=measured, skipped=skipped, **columns)  # type: ignore[arg-type]
+    counts = columns.pop("outliers").astype(np.intp)
+    box = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    by_box = {name: Coded(columns.pop(name), box) for name in (*_STATISTICS, "group_size")}
+    return Candidates(groups, detection, measured=measured, skipped=skipped, **columns, **by_box)  # type: ignore[arg-type]

@@ -8,9 +8,10 @@ import numpy as np
 
 from kaosgui.analysis.kaos.parameters import ValueFilters, ViewFilters
 from kaosgui.analysis.kaos.pareto import UNRANKED, pareto_ranks
-from kaosgui.analysis.kaos.scan import Candidates
+from kaosgui.analysis.kaos.scan import Candidates, distance
 from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.progress import Progress, silent
+from kaosgui.table import Column
 
 
 def filtered_distance(candidates: Candidates, filters: ValueFilters) -> Floats:
@@ -21,16 +22,17 @@ def filtered_distance(candidates: Candidates, filters: ValueFilters) -> Floats:
 def value_tests(candidates: Candidates, filters: ValueFilters) -> Iterator[tuple[str, Floats, Bools]]:
     """For each value filter that is on: its name, the numbers that it tests, and which of them pass."""
     # The one filter that is on by default comes first, so that an empty table blames what the user added.
-    tested = {
+    tested: dict[str, Column] = {
         "min_distance": filtered_distance(candidates, filters),
         "min_expression": candidates.expression,
         "max_expression": candidates.expression,
         "min_median": candidates.median,
         "max_median": candidates.median,
     }
-    for name, numbers in tested.items():
+    for name, column in tested.items():
         bound = getattr(filters, name)
         if bound is not None:
+            numbers = column[:]
             # The median of 2.1 and 2.2 meets a bound of 2.15, whichever way its last bit fell.
             yield (
                 name,
@@ -64,7 +66,7 @@ class Passed:
 
     @cached_property
     def median_distance(self) -> Floats:
-        return self.candidates.median_distance[self.rows]
+        return distance(self.candidates.expression[self.rows], self.candidates.median[self.rows])
 
     @cached_property
     def gene_outliers(self) -> Ints:

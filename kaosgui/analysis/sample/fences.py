@@ -12,6 +12,7 @@ from kaosgui.analysis.rowwise import per_block
 from kaosgui.arrays import Floats, Ints, texts
 from kaosgui.dataset import Dataset
 from kaosgui.progress import Progress
+from kaosgui.table import Coded
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +62,11 @@ def past_fences(
         feature,
         sample,
         expression,
-        boxes.q1[feature],
-        boxes.median[feature],
-        boxes.q3[feature],
-        boxes.whisker[feature],
-        boxes.n[feature],
+        Coded(boxes.q1, feature),
+        Coded(boxes.median, feature),
+        Coded(boxes.q3, feature),
+        Coded(boxes.whisker, feature),
+        Coded(boxes.n, feature),
         measured=boxes.n,
         skipped=np.isnan(boxes.fence).astype(np.int32),
     )

@@ -32,12 +32,12 @@ def test_hinges_are_tukeys_not_numpys():
 def test_a_value_on_the_fence_is_no_outlier():
     assert len(scan_row([1, 2, 3, 4, 5, 9.5])) == 0
     found = scan_row([1, 2, 3, 4, 5, 9.51])
-    assert (found.sample.tolist(), found.q3.tolist(), found.whisker.tolist()) == ([5], [5], [5])
+    assert (found.sample.tolist(), found.q3[:].tolist(), found.whisker[:].tolist()) == ([5], [5], [5])
 
 
 def test_missing_and_infinite_values_are_left_out():
     found = scan_row([1, np.nan, 2, np.inf, 3, 4, -np.inf, 5, 20])
-    assert (found.sample.tolist(), found.group_size.tolist(), found.measured.tolist()) == ([8], [6], [6])
+    assert (found.sample.tolist(), found.group_size[:].tolist(), found.measured.tolist()) == ([8], [6], [6])
 
 
 def test_a_gene_with_too_few_values_is_skipped_and_counted():
@@ -96,7 +96,7 @@ def test_grubbs_equals_the_textbook_loop(values, missing):
     found = scan_row(values, test="grubbs")
     whisker = grubbs_one_by_one(values)
     assert found.sample.tolist() == [at for at, value in enumerate(values) if value > whisker]
-    assert set(found.whisker.tolist()) <= {whisker}
+    assert set(found.whisker[:].tolist()) <= {whisker}
 
 
 def test_grubbs_has_the_published_critical_value():
