@@ -1,7 +1,7 @@
 """What every layer speaks: features, samples, and values read in blocks of whole genes."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -295,7 +295,11 @@ class Dataset:
         """The transformed values of these features and samples, in the order given."""
         distinct, place = np.unique(rows, return_inverse=True)
         matrix = np.empty((len(distinct), len(self.samples if columns is None else columns)))
-        for block in self.blocks(distinct, progress):
-            kept = block.values if columns is None else block.values[:, columns]
-            matrix[np.searchsorted(distinct, block.rows)] = kept
+
+        def copy(block: Block) -> None:
+            start = np.searchsorted(distinct, block.rows[0])
+            kept = block.values if columns is None else block.values.take(columns, axis=1)
+            matrix[start : start + len(kept)] = kept
+
+        deque(self.map_blocks(copy, distinct, progress), maxlen=0)
         return matrix if np.array_equal(distinct, rows) else matrix[place]

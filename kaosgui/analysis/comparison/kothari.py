@@ -10,10 +10,11 @@ from kaosgui.analysis.contrast import Contrast
 from kaosgui.analysis.rowwise import SortedRows, per_block
 from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.dataset import Dataset
-from kaosgui.progress import Progress, part, silent
+from kaosgui.progress import Progress, in_threads, part, silent
 
 SMALLEST_MEDIAN = 1.0  # A silent or centred gene would otherwise divide by nearly 0.
-BATCH_VALUES = 1 << 24
+BATCH_VALUES = 1 << 25
+_TASK_VALUES = 1 << 19
 
 
 def kothari(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -> Floats:
@@ -25,16 +26,28 @@ def kothari(dataset: Dataset, contrast: Contrast, progress: Progress = silent) -
     (medians,) = per_block(dataset, contrast.samples, median, part(progress, 0, 0.1))
     divisor = np.maximum(medians, SMALLEST_MEDIAN)
     counts = np.where(np.isnan(medians), np.nan, 0)
+    at_a_time = max(1, _TASK_VALUES // len(counts))
+
+    def count(tumours: Floats) -> Ints:
+        found = np.zeros(len(divisor), np.intp)
+        for expression in np.ascontiguousarray(tumours.T):
+            measured = ~np.isnan(expression)
+            kept = slice(None) if measured.all() else measured
+            if np.count_nonzero(measured) > 1:
+                found[kept] += _outliers(expression[kept], divisor[kept])
+        return found
+
     # A tumour needs all its genes at once, so the dataset is read again for each batch of tumours.
     batches = np.array_split(contrast.cases, -(-len(contrast.cases) * len(counts) // BATCH_VALUES))
     for done, samples in enumerate(batches):
         own = part(part(progress, 0.1, 1), done / len(batches), (done + 1) / len(batches))
         values = dataset.read(np.arange(len(counts)), samples, part(own, 0, 0.5))
-        for at, expression in enumerate(values.T):
-            own(0.5 + 0.5 * at / len(samples))
-            measured = np.flatnonzero(~np.isnan(expression))
-            if len(measured) > 1:
-                counts[measured] += _outliers(expression[measured], divisor[measured])
+        starts = range(0, len(samples), at_a_time)
+        for at, found in enumerate(
+            in_threads(count, (values[:, start : start + at_a_time] for start in starts))
+        ):
+            own(0.5 + 0.5 * at / len(starts))
+            counts += found
     return counts
 
 

@@ -11,12 +11,12 @@ from operator import itemgetter
 
 import numpy as np
 
-from kaosgui.arrays import Floats, Ints
+from kaosgui.arrays import Bools, Floats, Ints
 from kaosgui.progress import Progress, silent
 
 UNRANKED = np.iinfo(np.int32).max  # Worse than the cap.
 _FIRST_ROUND = 2048
-_PROGRESS_EVERY = 16_384
+_PIECE = 16_384
 
 
 def pareto_ranks(
@@ -26,7 +26,9 @@ def pareto_ranks(
     ranks = np.full(len(first), UNRANKED, np.int32)
     if not len(first):
         return ranks
-    level_of_count = np.cumsum(np.bincount(count) > 0) - 1
+    occurs = np.zeros(count.max() + 1, bool)
+    occurs[count] = True
+    level_of_count = np.cumsum(occurs) - 1
     fronts = _Fronts(int(level_of_count[-1]) + 1, cap or len(first))
     waiting = np.arange(len(first), dtype=np.int32)
     size = _FIRST_ROUND if cap else len(first)
@@ -37,15 +39,21 @@ def pareto_ranks(
         # To the fronts, smaller is better in all three.
         x, y, level = -first[taken], -second[taken], level_of_count[count[taken]]
         order = _sweep_order(x, y, level)
-        for start in range(0, len(order), _PROGRESS_EVERY):
+        for start in range(0, len(order), _PIECE):
             progress(1 - (len(waiting) - start) / len(ranks))
-            at = order[start : start + _PROGRESS_EVERY]
+            at = order[start : start + _PIECE]
             ranks[waiting[taken[at]]] = fronts.add(x[at], y[at], level[at])
         # Most points are dominated by the last front under the cap, and are dropped here without a sweep.
-        left = np.flatnonzero(~due & (second > (-fronts.last_staircase()[level_of_count]).take(count)))
+        left = np.flatnonzero(~due & _above(second, count, -fronts.last_staircase()[level_of_count]))
         waiting, first, second, count = waiting[left], first[left], second[left], count[left]
         size *= 2
     return ranks
+
+
+def _above(second: Floats, count: Ints, bound_of_count: Floats) -> Bools:
+    """In pieces, because fresh memory for millions of bounds costs more than the comparison."""
+    pieces = (slice(start, start + _PIECE) for start in range(0, len(second), _PIECE))
+    return np.concatenate([second[piece] > bound_of_count.take(count[piece]) for piece in pieces])
 
 
 def _sweep_order(x: Floats, y: Floats, level: Ints) -> Ints:

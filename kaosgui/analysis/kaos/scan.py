@@ -48,6 +48,11 @@ class Candidates:
         return next(iter(rows[self.sample[rows] == sample].tolist()), None)
 
     @property
+    def box(self) -> Ints:
+        """Ascending, and shared by the outliers of one gene in one group."""
+        return self.median.codes
+
+    @property
     def group(self) -> Coded:
         return Coded(self.groups.of_sample, self.sample)
 

@@ -74,8 +74,7 @@ class Passed:
 
     @cached_property
     def other_tissue_outliers(self) -> Ints:
-        box = self.feature.astype(np.int64) * len(self.candidates.groups) + self.group
-        return self.gene_outliers - _run_lengths(box)
+        return self.gene_outliers - _run_lengths(self.candidates.box[self.rows])
 
     @cached_property
     def outlier_percent(self) -> Floats:
@@ -86,7 +85,7 @@ class Passed:
         for known_cap, ranks in list(self._ranks.items()):
             if known_cap is None or (cap is not None and cap <= known_cap):
                 return ranks
-        ranks = self.ranks_among(np.arange(len(self.rows)), cap, progress)
+        ranks = self.ranks_among(slice(None), cap, progress)
         self._ranks.clear()
         self._ranks[cap] = ranks
         return ranks
@@ -104,17 +103,18 @@ class Passed:
             return self.ranks(None, progress)[wanted]
         return self.ranks_among(rivals, None, progress)[np.searchsorted(rivals, wanted)]
 
-    def ranks_among(self, entries: Ints, cap: int | None, progress: Progress) -> Ints:
-        metrics = [self.distance, self.median_distance, self.gene_outliers]
-        if len(entries) < len(self.rows):
-            metrics = [metric[entries] for metric in metrics]
-        first, second, count = metrics
+    def ranks_among(self, entries: Ints | slice, cap: int | None, progress: Progress) -> Ints:
+        first, second, count = (
+            self.distance[entries],
+            self.median_distance[entries],
+            self.gene_outliers[entries],
+        )
         if self.filters.rank_within == "cohort":
-            return pareto_ranks(first, second, count, cap, progress)  # type: ignore[arg-type]
-        ranks = np.full(len(entries), UNRANKED, np.int32)
+            return pareto_ranks(first, second, count, cap, progress)
+        ranks = np.full(len(first), UNRANKED, np.int32)
         group = self.group[entries]
         for own in np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))):
-            ranks[own] = pareto_ranks(first[own], second[own], count[own], cap, progress)  # type: ignore[arg-type]
+            ranks[own] = pareto_ranks(first[own], second[own], count[own], cap, progress)
         return ranks
 
 
