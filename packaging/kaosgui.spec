@@ -50,7 +50,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     # anndata asks for its own version, and zarr finds its codecs by their entry points.
     datas=[*shipped_files(), *migrations(), *copy_metadata("anndata", recursive=True)],
-    # Commands and workspaces are imported by name. PyInstaller's hooks see to dialects and keyrings.
+    # Commands are imported by name. PyInstaller's hooks see to dialects and keyrings.
     hiddenimports=[*collect_submodules("kaosgui"), "alembic.context", "alembic.op"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=UNUSED_MODULES,

@@ -1,7 +1,6 @@
 """The main window, and what it remembers from one start to the next."""
 
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +19,24 @@ from kaosgui.gui.criteria_menu import CriteriaMenu
 from kaosgui.gui.data.menu import DataActions
 from kaosgui.gui.header import Header
 from kaosgui.gui.menus import add_menus
+from kaosgui.gui.outliers.workspace import OutliersWorkspace
+from kaosgui.gui.pairs.workspace import PairsWorkspace
+from kaosgui.gui.sample.workspace import SampleWorkspace
+from kaosgui.gui.shortlist.workspace import ShortlistWorkspace
 from kaosgui.gui.status_bar import StatusBar
+from kaosgui.gui.subtypes.workspace import SubtypesWorkspace
+from kaosgui.gui.updown.workspace import UpDownWorkspace
 from kaosgui.workflows.criteria_file import from_json, to_json
 from kaosgui.workflows.data.examples import add_examples_if_empty
 
-# By tab. Each is imported and built when first shown, so that the window opens at once.
-WORKSPACES = {
-    "Outliers": "outliers.workspace:OutliersWorkspace",
-    "Gene pairs": "pairs.workspace:PairsWorkspace",
-    "Up and down": "updown.workspace:UpDownWorkspace",
-    "Subtypes": "subtypes.workspace:SubtypesWorkspace",
-    "Sample": "sample.workspace:SampleWorkspace",
-    "Shortlist": "shortlist.workspace:ShortlistWorkspace",
+# By tab. Each is built when first shown, so that the window opens at once.
+WORKSPACES: dict[str, type[Workspace[Any]]] = {
+    "Outliers": OutliersWorkspace,
+    "Gene pairs": PairsWorkspace,
+    "Up and down": UpDownWorkspace,
+    "Subtypes": SubtypesWorkspace,
+    "Sample": SampleWorkspace,
+    "Shortlist": ShortlistWorkspace,
 }
 
 
@@ -81,7 +86,7 @@ class MainWindow(QMainWindow):
         """The one whose tab is chosen."""
         name = self._tab_name
         if name not in self._workspaces:
-            workspace = self._workspaces[name] = _workspace_class(name)(self.state)
+            workspace = self._workspaces[name] = WORKSPACES[name](self.state)
             workspace.reported.connect(self._report)
             self._pages.addWidget(workspace)
         return self._workspaces[name]
@@ -155,11 +160,11 @@ class MainWindow(QMainWindow):
             )
         elif not is_ready:
             self._nothing.say("")
-            self._loading.start(lambda _: _workspace_class(name), lambda _: self._build_workspace())
+            self._loading.start(lambda _: None, lambda _: self._build_workspace())
         self._report()
 
     def _build_workspace(self) -> None:
-        """Importing, building and showing each get a turn of the event loop. Together they would stall it."""
+        """Building and showing each get a turn of the event loop. Together they would stall it."""
         self.workspace.ensurePolished()
         self._loading.start(lambda _: None, lambda _: self._show_page())
 
@@ -169,11 +174,6 @@ class MainWindow(QMainWindow):
 
     def _noticed(self, notes: list[str]) -> None:
         self.notice.say(" ".join(notes))
-
-
-def _workspace_class(name: str) -> type[Workspace[Any]]:
-    module, kind = WORKSPACES[name].split(":")
-    return getattr(import_module(f"kaosgui.gui.{module}"), kind)
 
 
 def _dragged_files(event: QDropEvent) -> list[Path]:

@@ -3,6 +3,7 @@
 import json
 import runpy
 import sys
+import threading
 import time
 
 from PySide6.QtCore import QTimer
@@ -38,7 +39,12 @@ def look(window):
         settle()
     manual.show_manual(window, "citing")
     seen["manual"] = window.findChild(manual.Manual).page.toPlainText()
-    print(json.dumps(seen))
+    print(json.dumps(seen | {"imported by workers": imported_by_workers}))
+
+
+def note_import(event, arguments):
+    if event == "import" and threading.current_thread() is not threading.main_thread():
+        imported_by_workers.append(arguments[0])
 
 
 def look_and_close():
@@ -56,6 +62,8 @@ def watched_loop(app):
     return event_loop()
 
 
+imported_by_workers = []
+sys.addaudithook(note_import)
 event_loop, QApplication.exec = QApplication.exec, watched_loop
 del sys.argv[0]
 runpy.run_path(sys.argv[0], run_name="__main__")
