@@ -32,6 +32,8 @@ _TAKE_TURN = schema.state.update().values(retired_revision=schema.state.c.retire
 class Link(ABC):
     """The way to one database. Each transaction borrows a connection, so any thread may use it."""
 
+    kept_bytes = 0  # A matrix up to this size stays in memory once read. The system does that for a file.
+
     def __init__(self, dialect: str, location: str, **options: Any) -> None:
         self.location = location
         self.closed = False
@@ -186,6 +188,8 @@ class FileLink(Link):
 
 class ServerLink(Link):
     """MySQL or MariaDB."""
+
+    kept_bytes = 512 << 20
 
     def __init__(self, server: Server, password: str | None, answer_seconds: int = ANSWER_SECONDS) -> None:
         self.server = server

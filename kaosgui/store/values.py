@@ -77,6 +77,7 @@ class StoredValues:
     features: int
     samples: int
     step: int
+    _kept: dict[int, Floats] = field(default_factory=dict, repr=False, compare=False)
 
     def blocks(self, rows: Ints | None = None) -> Iterator[Block]:
         wanted = np.arange(self.features) if rows is None else np.asarray(rows)
@@ -92,16 +93,24 @@ class StoredValues:
             raise KaosError(f"The dataset '{self.name}' has been deleted or replaced since it was opened.")
 
     def _fetch(self, numbers: list[int]) -> Iterator[Floats]:
+        keeps = 8 * self.features * self.samples <= self.link.kept_bytes
         for start in range(0, len(numbers), _BLOCKS_PER_READ):
             batch = numbers[start : start + _BLOCKS_PER_READ]
-            with self.link.connected() as connection:
-                result = connection.execute(_READ, {"matrix": self.matrix, "numbers": batch}).all()
-                if len(result) < len(batch):
-                    self.check_current(connection)
-            found = {number: (expected, data) for number, expected, data in result}
-            for number in batch:
-                expected, data = found.get(number, (0, None))
+            found = self._kept if keeps else {}
+            if lacking := [number for number in batch if number not in found]:
+                found.update(self._read(lacking))
+            yield from map(found.__getitem__, batch)
+
+    def _read(self, numbers: list[int]) -> dict[int, Floats]:
+        with self.link.connected() as connection:
+            result = connection.execute(_READ, {"matrix": self.matrix, "numbers": numbers}).all()
+            if len(result) < len(numbers):
+                self.check_current(connection)
+        stored = {number: (expected, data) for number, expected, data in result}
+        read = {}
+        with explained(self.link.location):
+            for number in numbers:
+                expected, data = stored.get(number, (0, None))
                 height = min(self.step, self.features - number * self.step)
-                with explained(self.link.location):
-                    values = unpacked(data, height * self.samples, expected, number)
-                yield values.reshape(height, self.samples)
+                read[number] = unpacked(data, height * self.samples, expected, number).reshape(height, -1)
+        return read

@@ -17,21 +17,25 @@ from kaosgui.workflows.outliers import scanned, search
 from kaosgui.workflows.session import Session
 from tests.benchmarks.processes import best_of
 
+RUNS = 5
+
 
 def main(db, name):
     criteria = Criteria()
     with Database(db) as database:
-        stored = database.load(name)
+        # Each run has a dataset of its own, which has kept none of a server's blocks yet.
+        stored, *unread = (database.load(name) for _ in range(1 + 2 * RUNS))
         seconds = {
-            "scan": best_of(3, lambda: scanned(Session(stored), criteria)),
-            "scan and rank": best_of(3, lambda: search(Session(stored), criteria)),
+            "scan": best_of(RUNS, lambda: scanned(Session(unread.pop()), criteria)),
+            "scan and rank": best_of(RUNS, lambda: search(Session(unread.pop()), criteria)),
+            "later scan": best_of(RUNS, lambda: scanned(Session(stored), criteria)),
         }
         matrix = stored.read(np.arange(len(stored.features)))
     session = Session(replace(stored, values=ArrayValues(matrix), transform="none"))
-    seconds["scan from memory"] = best_of(3, lambda: scanned(Session(session.dataset), criteria))
+    seconds["scan from memory"] = best_of(RUNS, lambda: scanned(Session(session.dataset), criteria))
     groups = session.cohort(criteria).groups
     blocks = (np.ascontiguousarray(matrix[:, groups.members(group)]) for group in range(len(groups)))
-    seconds["sort"] = sum(best_of(3, lambda block=block: np.sort(block, axis=1)) for block in blocks)
+    seconds["sort"] = sum(best_of(RUNS, lambda block=block: np.sort(block, axis=1)) for block in blocks)
     passed = search(session, criteria.changed(min_distance=None)).passed
     # Whole genes are left out, so that the counts stay as they are.
     for step, rows in (("rank all", slice(None)), ("rank a tenth", passed.feature % 10 == 0)):

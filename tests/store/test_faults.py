@@ -285,7 +285,9 @@ def test_a_server_that_stops_and_returns():
                 stored.values.link.engine, "before_cursor_execute", lambda *_: server.stop(), once=True
             )
             with pytest.raises(KaosError, match=r"connection to .* was lost"):
-                stored.read(np.array([0]))
+                stored.read(np.array([len(stored.features) - 1]))
+            already_read = np.array([0])
+            assert stored.read(already_read).tobytes() == large().read(already_read).tobytes()
             server.start()
             assert names(database) == ["large"]
             assert contents(stored) == contents(large())

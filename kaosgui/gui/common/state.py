@@ -20,7 +20,7 @@ from kaosgui.workflows.fitting import fit, tied_to_dataset
 from kaosgui.workflows.session import Session
 
 Opened = tuple[Database, list[Summary], Session | None, Criteria, list[str]]
-Visit = tuple[Dataset, Criteria]  # A dataset as it was when last open, with the criteria then.
+Visit = tuple[dict[str, Any], Criteria]  # A dataset's defaults when it was last open, and the criteria then.
 
 
 class State(QObject):
@@ -101,7 +101,7 @@ class State(QObject):
         """Read the database anew, and open this dataset, or the same one again. Call it after any edit."""
         database, session, criteria = self.database, self.session, self.criteria
         if session:
-            self._visits[session.dataset.name] = session.dataset, criteria
+            self._visits[session.dataset.name] = _defaults(session.dataset), criteria
         visits = dict(self._visits)
         if database is not None:
             wanted = name or (session.dataset.name if session else "")
@@ -141,10 +141,15 @@ def _load(
     if saved:
         criteria, notes = reload(saved, dataset)
     else:
-        before, own = visits.get(dataset.name, (dataset, Criteria()))
+        now = _defaults(dataset)
+        before, own = visits.get(dataset.name, (now, Criteria()))
         criteria = criteria.changed(**{tied: own.get(tied) for tied in tied_to_dataset()})
         # An override of a default that has since changed could take the logarithm twice.
-        outdated = [each for each in DATASET_DEFAULTS if getattr(before, each) != getattr(dataset, each)]
+        outdated = [default for default in now if before[default] != now[default]]
         criteria, notes = fit(criteria.reset(*outdated), dataset)
     session.cohort(criteria)
     return database, datasets, session, criteria, notes
+
+
+def _defaults(dataset: Dataset) -> dict[str, Any]:
+    return {name: getattr(dataset, name) for name in DATASET_DEFAULTS}
