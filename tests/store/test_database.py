@@ -101,7 +101,7 @@ def test_only_the_blocks_needed_are_fetched(database):
         stored.read(np.array([2, 3, 8]))
     finally:
         event.remove(Engine, "before_cursor_execute", note)
-    assert asked == [1, 4]
+    assert sorted(asked) == [1, 4]
 
 
 @pytest.mark.parametrize(
