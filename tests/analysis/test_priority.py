@@ -111,7 +111,7 @@ def test_left_out_samples_and_the_size_of_blocks_change_nothing(monkeypatch):
     matrix = quiet()
     matrix[:12, 6] += 3
     _, whole = scored(matrix)
-    monkeypatch.setattr("kaosgui.dataset.BLOCK_BYTES", 7 * 8 * 121)
+    monkeypatch.setattr("kaosgui.dataset.values.BLOCK_BYTES", 7 * 8 * 121)
     _, streamed = scored(np.c_[matrix, np.full(400, 50)], tissues=[*TISSUES, ""])
     assert streamed.score == pytest.approx(whole.score, abs=1e-4)
 

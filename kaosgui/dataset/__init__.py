@@ -1,0 +1,25 @@
+"""What every layer speaks: features, samples, and values read in blocks of whole genes."""
+
+from kaosgui.dataset.dataset import MAX_FEATURES, MAX_SAMPLES, MAX_VALUES, Dataset
+from kaosgui.dataset.features import Features
+from kaosgui.dataset.names import find, kept_apart
+from kaosgui.dataset.samples import IMPORTED_ID, Samples, bare
+from kaosgui.dataset.values import BLOCK_BYTES, ArrayValues, Block, Values, features_per_block
+
+__all__ = [
+    "BLOCK_BYTES",
+    "IMPORTED_ID",
+    "MAX_FEATURES",
+    "MAX_SAMPLES",
+    "MAX_VALUES",
+    "ArrayValues",
+    "Block",
+    "Dataset",
+    "Features",
+    "Samples",
+    "Values",
+    "bare",
+    "features_per_block",
+    "find",
+    "kept_apart",
+]

@@ -1,0 +1,107 @@
+"""A dataset, with its values transformed as they are read."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+
+from kaosgui import transforms
+from kaosgui.arrays import Floats, Ints
+from kaosgui.dataset.features import Features
+from kaosgui.dataset.samples import Samples
+from kaosgui.dataset.values import Block, Values, features_per_block
+from kaosgui.errors import counted
+from kaosgui.progress import WORKERS, Progress, in_threads, silent
+from kaosgui.transforms import Scale, Transform
+
+MAX_FEATURES = 1_000_000
+MAX_SAMPLES = 100_000
+MAX_VALUES = 2_000_000_000
+_BLOCKS_PER_BATCH = 3  # Fewer numpy calls than one block takes, and still within the processor's cache.
+
+Done = TypeVar("Done")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """One revision of a dataset. `transform`, `group_by` and `excluded` are defaults for criteria."""
+
+    name: str
+    features: Features
+    samples: Samples
+    values: Values
+    scale: Scale
+    transform: Transform = "none"
+    group_by: str = ""  # An annotation column, or "" for one group.
+    excluded: tuple[str, ...] = ()  # Sample names.
+    synthetic: bool = False
+    report: str = ""  # What the import found and did.
+    revision: int = 1
+
+    @property
+    def title(self) -> str:
+        """The name for a figure or a report, where synthetic data must say so."""
+        return f"{self.name} (synthetic data)" if self.synthetic else self.name
+
+    @property
+    def size_text(self) -> str:
+        return f"{counted(len(self.features), 'feature')} × {counted(len(self.samples), 'sample')}"
+
+    @property
+    def unit(self) -> str:
+        return transforms.unit(self.transform, self.scale)
+
+    def with_samples_named_by(self, column: str) -> "Dataset":
+        samples = self.samples.named_by(column)
+        excluded = tuple(samples.names[self.samples.positions(self.excluded)])
+        group_by = self.group_by if self.group_by in samples.annotation else ""
+        return replace(self, samples=samples, excluded=excluded, group_by=group_by)
+
+    def transformed(self, values: Floats) -> Floats:
+        return transforms.apply(self.transform, values, self.scale)
+
+    def blocks(self, rows: Ints | None = None, progress: Progress = silent) -> Iterator[Block]:
+        """Transformed values, as `Values.blocks` gives the stored ones."""
+        total = len(self.features if rows is None else rows)
+        done = 0
+        for block in self.values.blocks(rows):
+            progress(done / total)
+            done += len(block.rows)
+            yield Block(block.rows, self.transformed(block.values))
+
+    def map_batches(
+        self, work: Callable[[list[Block]], Done], rows: Ints | None = None, progress: Progress = silent
+    ) -> Iterator[Done]:
+        """`work` on a few blocks at a time, in order. A thread reads its own, so they lie in its cache."""
+        wanted = np.arange(len(self.features)) if rows is None else rows
+        step = features_per_block(len(self.samples))
+        # Fewer blocks a batch where the cores would otherwise not all get one.
+        step *= min(_BLOCKS_PER_BATCH, 1 + len(wanted) // (step * WORKERS + 1))
+
+        def batches() -> Iterator[Ints]:
+            for start in range(0, len(wanted), step):
+                progress(start / len(wanted))
+                yield wanted[start : start + step]
+
+        return in_threads(lambda batch: work(list(self.blocks(batch))), batches())
+
+    def map_blocks(
+        self, work: Callable[[Block], Done], rows: Ints | None = None, progress: Progress = silent
+    ) -> Iterator[Done]:
+        return chain.from_iterable(self.map_batches(lambda batch: list(map(work, batch)), rows, progress))
+
+    def read(self, rows: Ints, columns: Ints | None = None, progress: Progress = silent) -> Floats:
+        """The transformed values of these features and samples, in the order given."""
+        distinct, place = np.unique(rows, return_inverse=True)
+        matrix = np.empty((len(distinct), len(self.samples if columns is None else columns)))
+
+        def copy(block: Block) -> None:
+            start = np.searchsorted(distinct, block.rows[0])
+            kept = block.values if columns is None else block.values.take(columns, axis=1)
+            matrix[start : start + len(kept)] = kept
+
+        deque(self.map_blocks(copy, distinct, progress), maxlen=0)
+        return matrix if np.array_equal(distinct, rows) else matrix[place]
