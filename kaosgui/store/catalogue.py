@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Row, func, select
 from kaosgui.dataset import MAX_FEATURES, MAX_SAMPLES, MAX_VALUES, Dataset, Features, Samples, find
 from kaosgui.errors import KaosError, some
 from kaosgui.store import labels, values
-from kaosgui.store.connection import Link
 from kaosgui.store.faults import Damaged
+from kaosgui.store.link import Link
 from kaosgui.store.schema import LONGEST_NAME, datasets, matrices, state
 from kaosgui.transforms import TRANSFORMS, Scale
 

@@ -14,8 +14,10 @@ from kaosgui.arrays import Floats, Texts, texts
 from kaosgui.dataset import find
 from kaosgui.errors import KaosError
 from kaosgui.store.address import parse
-from kaosgui.store.connection import FileLink, Link, ServerLink
 from kaosgui.store.faults import ReadOnly
+from kaosgui.store.file_link import FileLink
+from kaosgui.store.link import Link
+from kaosgui.store.server_link import ServerLink
 
 CHUNK_ROWS = 20_000
 

@@ -15,7 +15,7 @@ from kaosgui.dataset import Dataset, features_per_block
 from kaosgui.errors import KaosError
 from kaosgui.progress import Cancelled, Progress
 from kaosgui.store import labels, schema, values
-from kaosgui.store.connection import Link
+from kaosgui.store.link import Link
 from kaosgui.store.schema import blocks, datasets, matrices
 
 # Other clients wait for one transaction at most, so each holds only this many blocks or label pieces.

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, bindparam, select
 from kaosgui.arrays import Floats, Ints
 from kaosgui.dataset import Block, Dataset
 from kaosgui.errors import KaosError
-from kaosgui.store.connection import Link
 from kaosgui.store.faults import Damaged, explained
+from kaosgui.store.link import Link
 from kaosgui.store.schema import blocks, datasets
 
 _BLOCKS_PER_READ = 4

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, inspect, select
 
 from kaosgui.errors import KaosError
 from kaosgui.store import schema
-from kaosgui.store.connection import Link
 from kaosgui.store.faults import Damaged, ReadOnly
+from kaosgui.store.link import Link
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 

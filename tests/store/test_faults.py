@@ -12,7 +12,8 @@ from sqlalchemy import Pool, event
 
 from kaosgui.errors import KaosError
 from kaosgui.files import bundled
-from kaosgui.store import Database, Star, connection
+from kaosgui.store import Database, Star
+from kaosgui.store.link import Link
 from kaosgui.workflows.api import search
 from kaosgui.workflows.session import Session
 from tests.mariadb import private_server
@@ -136,7 +137,7 @@ def test_a_damaged_file_never_gives_wrong_values(tmp_path):
 
 @pytest.mark.parametrize("hold", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE", "BEGIN"])
 def test_a_locked_file(path, monkeypatch, hold):
-    monkeypatch.setattr(connection, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(Link, "lock_seconds", 0.05)
     with Database(path) as database, closing(sqlite3.connect(path)) as other:
         other.execute(hold)
         other.execute("SELECT * FROM kaosgui_state").fetchall()
@@ -149,7 +150,7 @@ def test_a_locked_file(path, monkeypatch, hold):
 
 
 def test_a_locked_server(mariadb, mysql_database, monkeypatch):
-    monkeypatch.setattr(connection, "LOCK_SECONDS", 1)
+    monkeypatch.setattr(Link, "lock_seconds", 1)
     with Database(mysql_database.url) as database:
         with closing(mariadb.connect(mysql_database.database)) as other:
             other.begin()
