@@ -30,8 +30,8 @@ QT_PACKAGES = """
     libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0
     libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libwayland-cursor0 libwayland-egl1 fonts-dejavu-core
 """
-# The tests compare with a real MariaDB and with R, and skip what needs one that is absent.
-TEST_PACKAGES = "mariadb-server r-base-core r-cran-data.table r-cran-emoa"
+# The tests compare with a real MariaDB, poppler and R, and skip what needs one that is absent.
+TEST_PACKAGES = "mariadb-server poppler-utils r-base-core r-cran-data.table r-cran-emoa"
 # Only Debian's own Python keeps its shared library in a package apart.
 BUNDLE_PACKAGES = "binutils" + (" libpython3-dev" if sys.base_prefix == "/usr" else "")
 
