@@ -1,10 +1,20 @@
 """The faults that are the input's, not the program's."""
 
+import re
 from collections.abc import Iterable
 
 
 class KaosError(Exception):
     """Bad input or a fault outside the program. The message is for the user, and names the cause."""
+
+    def __str__(self) -> str:
+        # A message quotes what was typed, and an address may have been typed where a name belongs.
+        return without_passwords(super().__str__())
+
+
+def without_passwords(text: str) -> str:
+    """One slash is enough: an address that went through Path has lost the other."""
+    return re.sub(r"(\w\w:[/\\]{1,2}[^:/@\s]*:).*@", r"\1***@", text)
 
 
 def some(names: Iterable[object], most: int = 5) -> str:
@@ -14,6 +24,6 @@ def some(names: Iterable[object], most: int = 5) -> str:
     return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str) -> str:
     """A count for a message: "1 gene", "1,200 genes"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun if number == 1 else noun + 's'}"

@@ -28,6 +28,16 @@ def user_folder() -> Path:
     return folder
 
 
+def typed_path(text: str | Path) -> Path:
+    """With ~ as the home folder. `Path.expanduser` would raise on a name such as Excel's ~$data.xlsx."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def real_path(path: Path) -> Path:
+    """`Path.resolve` would raise on a loop of links, which opening the file explains better."""
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
 def explained(action: str) -> Iterator[None]:
     """Turn the system's refusal into "Cannot <action>: <cause>"."""
@@ -43,7 +53,7 @@ def saving(path: Path, overwrite: bool = False) -> Iterator[Path]:
     with explained(f"save {path}"):
         if path.exists() and not overwrite:
             raise KaosError(f"{path} already exists. Choose another name, or ask to overwrite it.")
-        target = path.resolve()
+        target = real_path(path)
         draft = target.with_name(f".{uuid.uuid4().hex}{path.suffix}")
         try:
             yield draft

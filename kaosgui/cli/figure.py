@@ -14,6 +14,11 @@ from kaosgui.workflows.criteria import in_sections
 from kaosgui.workflows.outlier_figures import Plot, asked_figure
 
 
+def text(argument: str) -> str:
+    """Refuses bytes of another encoding, which no font can draw. argparse names this function then."""
+    return argument.encode().decode()
+
+
 def figure_command(parser: ArgumentParser) -> Runner:
     add_criteria(parser, in_sections("cohort", "genes", "detection", "values", "view"))
     parser.add_argument("--plot", choices=get_args(Plot), default="bars", help="what to draw")
@@ -23,8 +28,12 @@ def figure_command(parser: ArgumentParser) -> Runner:
     add_output(parser, FIGURE_KINDS, required=True)
     add_size(parser)
     words = parser.add_argument_group("figure wording")
-    words.add_argument("--title", metavar="TEXT", help='in place of the figure\'s own; "" for none')
-    words.add_argument("--unit", default="", metavar="TEXT", help='of the values, such as "RMA, log2"')
+    words.add_argument(
+        "--title", type=text, metavar="TEXT", help='in place of the figure\'s own; "" for none'
+    )
+    words.add_argument(
+        "--unit", type=text, default="", metavar="TEXT", help='of the values, such as "RMA, log2"'
+    )
     words.add_argument(
         "--letters", choices=get_args(Letters), default="none", help="mark the panels A, B or a, b"
     )

@@ -5,9 +5,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from kaosgui import __version__
-from kaosgui.errors import KaosError
+from kaosgui.errors import KaosError, without_passwords
 
 # name: the function that adds its flags and returns its runner, and its help.
 # Only the one asked for is imported, so that no command pays for the others' libraries.
@@ -37,6 +38,12 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse quotes a misplaced argument, which may be an address with its password."""
+        super().error(without_passwords(message))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
@@ -64,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="kaos", description="Find outliers in gene expression data.")
+    parser = _Parser(prog="kaos", description="Find outliers in gene expression data.")
     parser.add_argument("--version", action="version", version=f"kaos {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (place, summary) in COMMANDS.items():

@@ -2,7 +2,6 @@
 
 import logging
 import platform
-import re
 import traceback
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
@@ -11,7 +10,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from kaosgui import __version__
-from kaosgui.errors import KaosError
+from kaosgui.errors import KaosError, without_passwords
 from kaosgui.files import user_folder
 from kaosgui.gui.common import dialogs
 
@@ -35,7 +34,3 @@ def report_exception(kind: type[BaseException], error: BaseException, trace: Tra
     # A fault in a repaint would otherwise open a box a frame.
     if not isinstance(QApplication.activeModalWidget(), QMessageBox):
         dialogs.show_error(window, message, details)
-
-
-def without_passwords(text: str) -> str:
-    return re.sub(r"(://[^:/@\s]*:).*@", r"\1***@", text)

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from kaosgui.errors import KaosError, some
+from kaosgui.files import real_path, typed_path
 
 SslMode = Literal["auto", "off", "required", "verify"]
 SSL_MODES: tuple[SslMode, ...] = get_args(SslMode)
@@ -79,7 +80,7 @@ def parse(location: str | Path) -> tuple[Path | Server, str | None]:
         if url[1].lower().removesuffix("+pymysql") not in ("mysql", "mariadb"):
             raise KaosError(f"'{url[1]}' addresses are not supported. Give a file's path instead. {_FORM}")
         return _server(url[2])
-    path = Path(text).expanduser().resolve()
+    path = real_path(typed_path(text))
     # As a file's name, a mistyped address would show its password in every message.
     if re.search(r":[^/\\].*@", text) and not path.exists():
         raise KaosError(f"That looks like a server's address, but does not start as one. {_FORM}")

@@ -8,6 +8,7 @@ import numpy as np
 
 from kaosgui.arrays import texts
 from kaosgui.dataset import Dataset
+from kaosgui.errors import KaosError
 from kaosgui.store import Database
 from kaosgui.table import Table
 
@@ -20,6 +21,9 @@ def opened(db: DatabaseLike, create: bool = False) -> Iterator[Database]:
     """The database, closed afterwards unless it came open. A mistyped path is made only with `create`."""
     if isinstance(db, Database):
         yield db
+    elif db == "":
+        # A script's unset variable must not turn an edit or a deletion on the user's own database.
+        raise KaosError("The database's path or address is empty. Leave it out to use your own database.")
     else:
         with Database(db, create=create or db is None) as database:
             yield database

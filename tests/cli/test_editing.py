@@ -1,5 +1,6 @@
 import io
 import sqlite3
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -78,3 +79,30 @@ def test_a_password_is_asked_for_once_and_only_at_a_terminal(
         assert main(copy) == status and answer not in capsys.readouterr().err
     with Database(mysql_database.url) as server:
         assert names(server) == ["test"]
+
+
+@pytest.mark.parametrize("command", ["--db {} list", "list {}", "import {} --name x", "search {}"])
+def test_a_misplaced_address_is_quoted_without_its_password(database, tmp_path, command):
+    address = f"mysql://ann:s3@cret@/lab?unix_socket={tmp_path}/none"
+    said = kaos(*(word.format(address) for word in command.split()), status=2).stderr
+    assert "ann:***@" in said and "s3" not in said.replace(str(tmp_path), "") and "cret" not in said
+
+
+def test_an_empty_db_is_not_taken_for_the_users_own(database):
+    assert "is empty" in kaos("delete", "test", "--yes", "--db", "", status=2).stderr
+    assert names(database) == ["test"]
+
+
+def test_a_file_name_may_start_with_a_tilde(database, tmp_path):
+    (tmp_path / "~$more.tsv").write_text("sample\tsex\nS1\tF\n")
+    kaos("edit", "test", "--samples", "~$more.tsv", cwd=tmp_path)
+    assert list(database.load("test").samples.column("sex")) == ["", "F", ""]
+    assert "no database" in kaos("list", "--db", "~$absent.db", status=2, cwd=tmp_path).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Links need a privilege, and arguments are Unicode")
+def test_a_loop_of_links_and_a_title_in_another_encoding_are_refused(database, tmp_path):
+    (loop := tmp_path / "loop.db").symlink_to(loop)
+    assert "no database" in kaos("list", "--db", loop, status=2).stderr
+    figure = "figure", "test", "--gene", "G0", "-o", tmp_path / "a.svg"
+    assert "invalid text" in kaos(*figure, "--title", "caf\udce9", status=2).stderr

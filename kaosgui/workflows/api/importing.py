@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, some
-from kaosgui.files import user_folder
+from kaosgui.files import typed_path, user_folder
 from kaosgui.formats.options import OPTIONS, ImportOptions
 from kaosgui.store.foreign import ForeignDatabase
 from kaosgui.transforms import Transform
@@ -88,7 +88,7 @@ def read_table(matrix: "str | Path | pd.DataFrame", **options: Any) -> Dataset:
 def _as_file(table: "str | Path | pd.DataFrame", draft: Path) -> Path:
     """A data frame is written with all its digits, and so gets the same guesses as a file."""
     if isinstance(table, str | Path):
-        return Path(table).expanduser()
+        return typed_path(table)
     is_numbered = table.index.name is None and table.index.dtype.kind == "i"
     has_names = any(kind.kind == "O" for kind in table.dtypes)
     table.to_csv(draft, sep="\t", index=not (is_numbered and has_names))

@@ -13,6 +13,7 @@ import numpy as np
 from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import IMPORTED_ID, Dataset, Samples, find
 from kaosgui.errors import KaosError, counted, some
+from kaosgui.files import typed_path
 from kaosgui.formats import scale
 from kaosgui.formats.contents import Contents
 from kaosgui.formats.labels import naming_note
@@ -51,14 +52,14 @@ def edit(database: Database, name: str, edits: Edits) -> str:
         draft = without_column(draft, column)
     if edits.samples:
         decisions = Decisions(ImportOptions(annotation_key=edits.annotation_key))
-        before, draft = draft, annotated(draft, Path(edits.samples).expanduser(), decisions)
+        before, draft = draft, annotated(draft, typed_path(edits.samples), decisions)
         if not edits.overwrite and (lost := overwritten_columns(before, draft)):
             raise KaosError(
                 f"That file would change labels stored in {some(map(repr, lost))}. "
                 "Ask to overwrite them, or rename its columns."
             )
     if edits.features:
-        options = ImportOptions(features=Path(edits.features).expanduser(), symbol_column=edits.symbol_column)
+        options = ImportOptions(features=typed_path(edits.features), symbol_column=edits.symbol_column)
         draft = with_symbols(draft, Decisions(options))
     for column, new_labels in edits.relabel.items():
         draft = relabelled(draft, column, new_labels)
