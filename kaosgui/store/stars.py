@@ -44,8 +44,9 @@ def remove(connection: Connection, matrix: int, star: Star) -> None:
 def carried_over(starred: list[Star], old: Dataset, new: Dataset) -> list[Star]:
     """The stars at their places in the dataset that replaces `old`. Refuses if one has no sure place."""
     features = old.features.places_in(new.features)
-    # By id, since either may have been renamed; else by name, as in a matrix that was exported.
-    samples = _places(old.samples.ids, new.samples.ids) or _places(old.samples.names, new.samples.names)
+    # By id, since either may have been renamed; or by name if that places more, as in an exported matrix.
+    by_id, by_name = _places(old.samples.ids, new.samples.ids), _places(old.samples.names, new.samples.names)
+    samples = max(by_id, by_name, key=len)
     lost = [
         f"{old.features.names[star.feature]} in {old.samples.names[star.sample]}"
         for star in starred

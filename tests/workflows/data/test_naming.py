@@ -92,3 +92,11 @@ def test_symbols_added_later_are_those_of_an_import(tmp_path):
         api.import_dataset(matrix, "later", database)
         assert "Without a logarithm" in api.edit_dataset("later", database, features=probes, transform="none")
         assert list(database.load("later").features.genes) == list(database.load("at once").features.genes)
+
+
+def test_stars_follow_names_into_an_exported_matrix_where_one_sample_kept_its_id(database, store, tmp_path):
+    store(replace=True, name_samples_by="CellLineName")
+    database.set_star(database.load("lines"), Star(1, 0, "up", "a note"))
+    exported = saved(tmp_path / "named.tsv", matrix_of(["A549", "KM12", "ACH-0003"], ["914_g_at", "1000_at"]))
+    api.import_dataset(exported, "lines", database, replace=True)
+    assert database.stars(database.load("lines")) == [Star(1, 1, "up", "a note")]
