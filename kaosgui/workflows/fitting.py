@@ -46,7 +46,7 @@ def fit(criteria: Criteria, dataset: Dataset) -> tuple[Criteria, list[str]]:
     prune_all("gene", lambda gene: cohort.features(gene, criteria.genes.exact_symbols))
     for criterion in declared().values():
         if criterion.names == "label":
-            labels = labels_for(criterion, criteria, dataset)
+            labels = labels_for(criterion, criteria, cohort.dataset)
             prune(criterion.name, partial(find, names=labels, what="label"))
     return criteria, notes
 

@@ -15,18 +15,20 @@ from kaosgui.errors import KaosError
 from kaosgui.figures.export import render_png
 from kaosgui.figures.sizes import Size
 from kaosgui.files import bundled
+from kaosgui.progress import silent
 from kaosgui.workflows.api.copa import copa_pairs, copa_ranking, copa_scores
 from kaosgui.workflows.api.mcopa import mcopa
 from kaosgui.workflows.contrast import z_scores
 from kaosgui.workflows.copa import stages as copa
 from kaosgui.workflows.copa.listings import best_pairs, gene_ranking, score_counts, score_significance
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.fitting import fit
 from kaosgui.workflows.mcopa import scope as mcopa_scope
 from kaosgui.workflows.mcopa import tumours as mcopa_tumours
 from kaosgui.workflows.mcopa.views import VIEWS
 from kaosgui.workflows.session import Session
 from tests.analysis.cohorts import example_tumours, heavy_tailed, plain_z, two_classes
-from tests.support import ODD_NAMES, real_dataset, shared
+from tests.support import ODD_NAMES, make_dataset, real_dataset, shared
 
 LISTERS = [
     best_pairs,
@@ -285,3 +287,15 @@ def test_any_small_cohort_gives_a_result_or_a_reason(
             figure = listing.figure(0, lambda _: None)
             assert figure.message or len(figure.data())
             assert render_png(replace(figure, caption=""), THUMBNAIL).startswith(b"\x89PNG")
+
+
+def test_the_guessed_subtype_column_follows_the_grouping_in_force():
+    dataset = make_dataset(
+        np.random.default_rng(0).normal(size=(20, 24)),
+        kind=["normal"] * 6 + ["tumour"] * 18,
+        tissue=["lung", "skin", "bone"] * 8,
+        grade=["low", "low", "mid", "high"] * 6,
+    )
+    criteria = Criteria().changed(group_by="grade", subtype="high")
+    assert fit(criteria, dataset) == (criteria, [])
+    assert list(mcopa_scope.scope_of(Session(dataset), criteria, silent).tumours) == [7, 11, 15, 19, 23]
