@@ -201,3 +201,15 @@ def test_normals_among_tumours_are_pointed_out():
 def test_bad_settings_are_explained(dataset, setting, message):
     with pytest.raises(KaosError, match=message):
         api.search(dataset, **setting)
+
+
+def test_a_capped_ranking_that_ends_late_spoils_no_full_one(dataset):
+    passed = outliers.search(Session(dataset), Criteria().changed(max_rank=1)).passed
+    everything, full = np.arange(len(passed.rows)), []
+
+    def rank_all_meanwhile(done):
+        full.append(passed.ranks(None))
+
+    passed.ranks(2, rank_all_meanwhile)
+    assert passed.ranks(None) is full[0]
+    assert np.array_equal(passed.ranks_of(everything), full[0])

@@ -86,14 +86,19 @@ class Passed:
             if known_cap is None or (cap is not None and cap <= known_cap):
                 return ranks
         ranks = self.ranks_among(slice(None), cap, progress)
-        self._ranks.clear()
         self._ranks[cap] = ranks
+        # Only what this ranking covers is dropped: another thread may have just ranked further.
+        for known_cap in list(self._ranks):
+            if known_cap is not None and (cap is None or known_cap < cap):
+                self._ranks.pop(known_cap, None)
         return ranks
 
     def ranks_of(self, wanted: Ints, progress: Progress = silent) -> Ints:
         """The full rank of these entries. Only what could dominate one of them is sorted."""
-        if None in self._ranks or not len(wanted):
-            return self._ranks.get(None, wanted)[wanted]
+        if not len(wanted):
+            return wanted
+        if None in self._ranks:
+            return self._ranks[None][wanted]
         rivals = np.flatnonzero(
             (self.distance >= self.distance[wanted].min())
             & (self.median_distance >= self.median_distance[wanted].min())
