@@ -4,10 +4,9 @@ from kaosgui.dataset.dataset import MAX_FEATURES, MAX_SAMPLES, MAX_VALUES, Datas
 from kaosgui.dataset.features import Features
 from kaosgui.dataset.names import find, kept_apart
 from kaosgui.dataset.samples import IMPORTED_ID, Samples, bare
-from kaosgui.dataset.values import BLOCK_BYTES, ArrayValues, Block, Values, features_per_block
+from kaosgui.dataset.values import ArrayValues, Block, Values, features_per_block
 
 __all__ = [
-    "BLOCK_BYTES",
     "IMPORTED_ID",
     "MAX_FEATURES",
     "MAX_SAMPLES",

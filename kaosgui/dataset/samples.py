@@ -25,8 +25,12 @@ class Samples:
     def __len__(self) -> int:
         return len(self.names)
 
+    def column_name(self, typed: str) -> str:
+        """The annotation column that a user means, as it is spelt here."""
+        return find(typed, self.annotation, "annotation column")
+
     def column(self, name: str) -> Texts:
-        return self.annotation[find(name, self.annotation, "annotation column")]
+        return self.annotation[self.column_name(name)]
 
     @cached_property
     def ids(self) -> Texts:

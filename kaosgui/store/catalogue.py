@@ -60,7 +60,7 @@ def settings(dataset: Dataset) -> dict[str, Any]:
         raise KaosError(f"There is no transform '{dataset.transform}'. The choices are: {some(TRANSFORMS)}.")
     if unknown := sorted(set(dataset.excluded) - set(dataset.samples.names)):
         raise KaosError(f"Cannot leave out samples that '{dataset.name}' does not have: {some(unknown)}.")
-    group_by = dataset.group_by and find(dataset.group_by, dataset.samples.annotation, "annotation column")
+    group_by = dataset.group_by and dataset.samples.column_name(dataset.group_by)
     return {
         "transform": dataset.transform,
         "group_by": group_by,

@@ -100,7 +100,7 @@ def make_cohort(dataset: Dataset, choice: CohortChoice) -> Cohort:
     in_force = replace(
         dataset,
         transform=choice.transform or dataset.transform,
-        group_by=group_by and find(group_by, samples.annotation, "annotation column"),
+        group_by=group_by and samples.column_name(group_by),
         excluded=tuple(samples.names[excluded]),
     )
     return Cohort(in_force, included)
@@ -124,7 +124,7 @@ def parse_rule(text: str, samples: Samples) -> Rule:
     if not signs:
         raise KaosError(f"The sample filter '{text}' is not of the form COLUMN=VALUE or COLUMN!=VALUE.")
     sign = next((sign for sign in signs if text[: sign.start()] in samples.annotation), signs[0])
-    column = find(text[: sign.start()], samples.annotation, "annotation column")
+    column = samples.column_name(text[: sign.start()])
     value = find(text[sign.end() :], samples.annotation[column], f"{column} label")
     return Rule(column, value, sign.group() == "=")
 

@@ -1,16 +1,16 @@
 """Reach the datasets of a database."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from kaosgui.arrays import texts
-from kaosgui.dataset import Dataset
+from kaosgui.arrays import Ints, texts
+from kaosgui.dataset import Dataset, Samples
 from kaosgui.errors import KaosError
 from kaosgui.store import Database
-from kaosgui.table import Table
+from kaosgui.table import Coded, Column, Table
 
 # An open database, a SQLite file, a MySQL address, or None for the user's own.
 DatabaseLike = Database | str | Path | None
@@ -47,6 +47,16 @@ def annotation_table(dataset: Dataset) -> Table:
     for name, labels in dataset.samples.annotation.items():
         columns[free_name(name, columns)] = labels
     return Table(columns)
+
+
+def annotated(
+    columns: dict[str, Column], samples: Samples, names: Sequence[str], rows: Ints
+) -> dict[str, Column]:
+    """The columns, and after them these annotation columns of each row's sample."""
+    columns = dict(columns)
+    for name in names:
+        columns[free_name(name, columns)] = Coded(samples.column(name), rows)
+    return columns
 
 
 def free_name(column: str, taken: Container[str]) -> str:

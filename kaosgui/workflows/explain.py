@@ -12,7 +12,8 @@ from kaosgui.errors import KaosError, counted
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Table
 from kaosgui.workflows.cohort import Cohort, filter_samples, parse_rule
-from kaosgui.workflows.contrast import classes_in_force, contrast
+from kaosgui.workflows.columns import classes_in_force
+from kaosgui.workflows.contrast import contrast
 from kaosgui.workflows.copa import stages as copa
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.mcopa import stages as mcopa

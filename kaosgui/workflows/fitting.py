@@ -8,7 +8,7 @@ from kaosgui.arrays import Texts, texts
 from kaosgui.dataset import Dataset, find
 from kaosgui.errors import KaosError, some
 from kaosgui.workflows.cohort import make_cohort, parse_rule
-from kaosgui.workflows.contrast import classes_in_force, label_column_in_force, subtype_column_in_force
+from kaosgui.workflows.columns import classes_in_force, label_column_in_force, subtype_column_in_force
 from kaosgui.workflows.criteria import Criteria, Criterion, declared
 
 

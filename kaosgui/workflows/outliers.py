@@ -7,7 +7,6 @@ import numpy as np
 
 from kaosgui import genes
 from kaosgui.analysis.kaos.parameters import SMALL_GROUP
-from kaosgui.analysis.kaos.profile import GeneProfile, gene_profile
 from kaosgui.analysis.kaos.scan import Candidates, scan
 from kaosgui.analysis.kaos.select import Named, Passed, Shown, apply_value_filters, apply_view_filters
 from kaosgui.arrays import Floats, Ints, texts
@@ -16,7 +15,7 @@ from kaosgui.progress import Progress, silent
 from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.cohort import Cohort, Rule, match_notes
 from kaosgui.workflows.criteria import Criteria, declared
-from kaosgui.workflows.datasets import free_name
+from kaosgui.workflows.datasets import annotated
 from kaosgui.workflows.priority import priority
 from kaosgui.workflows.session import Session
 
@@ -152,11 +151,6 @@ def search(session: Session, criteria: Criteria, progress: Progress = silent) ->
     )
 
 
-def profile(session: Session, criteria: Criteria, feature: int) -> GeneProfile:
-    cohort = session.cohort(criteria)
-    return gene_profile(cohort.dataset, feature, cohort.groups, criteria.detection, criteria.values)
-
-
 def _order(cohort: Cohort, passed: Passed, shown: Shown, by: str, scores: Floats | None) -> Ints:
     candidates, rows = passed.candidates, passed.rows[shown.entries]
     gene = cohort.gene_order[candidates.feature[rows]]
@@ -207,9 +201,7 @@ def _table(
         columns["priority"] = scores[rows]
     if criteria.values.distance_from == "quartile":
         columns["quartile_distance"] = passed.distance[entries]
-    for name in criteria.display.columns:
-        columns[free_name(name, columns)] = Coded(dataset.samples.column(name), sample)
-    return Table(columns)
+    return Table(annotated(columns, dataset.samples, criteria.display.columns, sample))
 
 
 def _left_out(cohort: Cohort, candidates: Candidates, features: Ints | None) -> list[str]:

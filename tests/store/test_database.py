@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import Engine, event
 
 from kaosgui.arrays import texts
-from kaosgui.dataset import BLOCK_BYTES, ArrayValues, Block, Features
+from kaosgui.dataset import ArrayValues, Block, Features
+from kaosgui.dataset.values import BLOCK_BYTES
 from kaosgui.errors import KaosError
 from kaosgui.progress import Cancelled
 from kaosgui.store import Database, EditConflict, Star, Summary

@@ -140,7 +140,7 @@ def annotated(dataset: Dataset, path: Path, decisions: Decisions) -> Dataset:
 
 def named_by(dataset: Dataset, column: str) -> Dataset:
     """With the samples named by a column's labels, or for "" by their imported ids again."""
-    column = column and _column(dataset, column)
+    column = column and dataset.samples.column_name(column)
     draft = dataset.with_samples_named_by(column)
     if np.array_equal(draft.samples.names, dataset.samples.names):
         return dataset
@@ -179,7 +179,7 @@ def overwritten_columns(dataset: Dataset, draft: Dataset) -> list[str]:
 
 
 def without_column(dataset: Dataset, column: str) -> Dataset:
-    column = _column(dataset, column)
+    column = dataset.samples.column_name(column)
     kept = {name: labels for name, labels in dataset.samples.annotation.items() if name != column}
     group_by = "" if dataset.group_by == column else dataset.group_by
     draft = changed(dataset, samples=Samples(dataset.samples.names, kept), group_by=group_by)
@@ -188,7 +188,7 @@ def without_column(dataset: Dataset, column: str) -> Dataset:
 
 def relabelled(dataset: Dataset, column: str, new_labels: Mapping[str, str]) -> Dataset:
     """Rename labels, all at once. Those given one name merge, and "" takes a label away."""
-    column = _column(dataset, column)
+    column = dataset.samples.column_name(column)
     labels = dataset.samples.annotation[column]
     renamed = {find(old, labels, f"{column} label"): new.strip() for old, new in new_labels.items()}
     draft = with_columns(dataset, {column: texts(renamed.get(label, label) for label in labels)}, True)
@@ -198,7 +198,7 @@ def relabelled(dataset: Dataset, column: str, new_labels: Mapping[str, str]) -> 
 
 def with_sample_labels(dataset: Dataset, column: str, by_sample: Mapping[str, str]) -> Dataset:
     """Give some samples another label."""
-    column = _column(dataset, column)
+    column = dataset.samples.column_name(column)
     labels = dataset.samples.annotation[column].copy()
     changes = []
     for sample, label in by_sample.items():
@@ -235,10 +235,6 @@ def copy(
 
 def _listed(names: str | Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
-
-
-def _column(dataset: Dataset, column: str) -> str:
-    return find(column, dataset.samples.annotation, "annotation column")
 
 
 def _noted(dataset: Dataset, sentence: str) -> Dataset:

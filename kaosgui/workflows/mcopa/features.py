@@ -10,8 +10,8 @@ from kaosgui.figures.mcopa.feature import feature_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.table import Coded, Column, Table
 from kaosgui.workflows.cohort import match_notes
-from kaosgui.workflows.contrast import annotated
 from kaosgui.workflows.criteria import Criteria
+from kaosgui.workflows.datasets import annotated
 from kaosgui.workflows.mcopa.named import Named, named_cells
 from kaosgui.workflows.mcopa.scope import CallListing, Scope, name_list, scope_of
 from kaosgui.workflows.session import Session

@@ -17,7 +17,8 @@ from kaosgui.figures.mcopa.feature import Chosen
 from kaosgui.figures.spec import Figure
 from kaosgui.progress import Progress
 from kaosgui.table import Table
-from kaosgui.workflows.contrast import contrast_notes, subtype_column_in_force
+from kaosgui.workflows.columns import subtype_column_in_force
+from kaosgui.workflows.contrast import contrast_notes
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.mcopa import stages

@@ -14,7 +14,7 @@ from kaosgui.analysis.subtypes.parameters import METHOD_TITLES, SOURCE_TITLES
 from kaosgui.analysis.subtypes.points import Points, check_samples, read_points
 from kaosgui.analysis.subtypes.scoring import Labels
 from kaosgui.arrays import Ints, Texts, texts
-from kaosgui.dataset import Dataset, find
+from kaosgui.dataset import Dataset
 from kaosgui.errors import KaosError, counted
 from kaosgui.figures.kaos.gene import gene_figure
 from kaosgui.figures.spec import Figure, Pick
@@ -22,9 +22,10 @@ from kaosgui.figures.subtypes.clustered import clustered_figure
 from kaosgui.progress import Progress, part, silent
 from kaosgui.store import Database
 from kaosgui.table import Coded, Column, Table
-from kaosgui.workflows.contrast import annotated, classes_in_force
+from kaosgui.workflows.columns import classes_in_force
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.data.editing import add_column
+from kaosgui.workflows.datasets import annotated
 from kaosgui.workflows.listing import Listing
 from kaosgui.workflows.session import Session
 from kaosgui.workflows.subtypes import inputs
@@ -129,7 +130,7 @@ def _tracks(session: Session, criteria: Criteria) -> tuple[str, ...]:
     samples = session.dataset.samples
     class_column = classes_in_force(samples, criteria.classes).class_column
     names = filter(None, [inputs.label_column(session, criteria), class_column, *criteria.display.columns])
-    return tuple(dict.fromkeys(find(name, samples.annotation, "annotation column") for name in names))
+    return tuple(dict.fromkeys(samples.column_name(name) for name in names))
 
 
 def feature_listing(session: Session, criteria: Criteria, progress: Progress = silent) -> Listing:

@@ -14,13 +14,8 @@ from kaosgui.arrays import Ints
 from kaosgui.errors import KaosError, some
 from kaosgui.progress import Progress, part
 from kaosgui.workflows import outliers
-from kaosgui.workflows.contrast import (
-    classes_in_force,
-    contrast,
-    contrast_key,
-    label_column_in_force,
-    preparation,
-)
+from kaosgui.workflows.columns import classes_in_force, label_column_in_force
+from kaosgui.workflows.contrast import contrast, contrast_key, preparation
 from kaosgui.workflows.criteria import Criteria
 from kaosgui.workflows.mcopa import stages as mcopa
 from kaosgui.workflows.session import Session

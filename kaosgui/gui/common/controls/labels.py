@@ -9,7 +9,7 @@ from kaosgui.gui.common.controls.base import Control, fill
 from kaosgui.gui.common.controls.offers import label_captions, offers, unset_caption
 from kaosgui.gui.common.labels import named
 from kaosgui.workflows.cohort import Cohort, Rule, filter_samples, parse_rule
-from kaosgui.workflows.contrast import classes_in_force
+from kaosgui.workflows.columns import classes_in_force
 
 
 class NamesControl(Control):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from kaosgui.arrays import Texts
 from kaosgui.workflows.cohort import Cohort
-from kaosgui.workflows.contrast import are_normals, class_columns
+from kaosgui.workflows.columns import are_normals, class_columns
 from kaosgui.workflows.criteria import Criteria, Criterion
 from kaosgui.workflows.fitting import column_in_force, labels_for
 
