@@ -194,3 +194,23 @@ def test_the_caption_names_only_the_filters_that_the_crosses_failed(settings, re
 
 def test_the_caption_is_silent_on_crosses_when_none_is_drawn():
     assert "Crosses" not in figure(session(), gene="G0", min_distance=None).caption
+
+
+def test_a_plot_says_how_many_samples_have_no_value():
+    matrix = np.random.default_rng(1).normal(5, 0.1, (2, 24))
+    matrix[0, :6] = np.nan
+    gappy = Session(make_dataset(matrix, tissue=["lung", "skin"] * 12))
+
+    def note(plot, gene):
+        return figure(gappy, plot, gene=gene, tissue="lung").panels[0].note
+
+    assert note("bars", "G0") == note("histogram", "G0") == "measured in 18 of 24 samples"
+    assert note("tissue-bars", "G0") == "measured in 9 of 12 samples of lung"
+    assert note("bars", "G1") == "24 samples"
+
+
+def test_the_ranking_legend_names_the_rank_without_a_first_one_in_view():
+    matrix = np.random.default_rng(1).normal(5, 0.1, (2, 24))
+    matrix[:, 3] = 11, 9
+    (panel,) = figure(Session(make_dataset(matrix)), "pareto", gene="G1").panels
+    assert [entry.text for entry in panel.legend] == ["Rank 2–5"]

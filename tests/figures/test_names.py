@@ -1,5 +1,7 @@
 """The names of points and along axes: whole, apart, and tied to what they name."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -89,3 +91,15 @@ def test_a_down_outlier_is_named_among_taller_bars():
     lost = Session(make_dataset(values, tissue=["a", "b", "c"] * 100))
     texts = texts_drawn(figure(lost, gene="G0", tissue="b", direction="down"), PRESETS["double"])
     assert [text.text for text in texts].count("S100") == 2
+
+
+@pytest.mark.parametrize("width", range(120, 200, 10))
+def test_the_selected_sample_keeps_its_whole_name_beside_a_close_neighbour(width):
+    values = np.random.default_rng(0).uniform(0, 0.3, (1, 60))
+    values[0, :6] = 9.93, 9.75, 9.2, 9.15, 8.5, 8.2
+    names = [f"ACH-{714 + at:06}" for at in range(60)]
+    shown = figure(Session(make_dataset(values, samples=names)), gene="G0", sample=names[0])
+    texts = texts_drawn(shown, replace(PRESETS["double"], width_mm=width))
+    assert "…" not in letters(texts)
+    # In the title, the bars and the boxplot. The narrowest boxplot has no room, and only rings its point.
+    assert letters(texts).count(names[0]) == (3 if width > 120 else 2)

@@ -16,6 +16,7 @@ from kaosgui.figures.spec import Labels, Rule
 _MOST_LABELS = 30
 _MOST_MISSES = 6  # After so many names in a row find no place, the plot is taken to be full.
 _HIDES_A_POINT = 1000  # As a fault. Covering any other mark counts 1.
+_SHORTEST_CUT = 5  # Characters. Fewer name nothing.
 _WIDEST = 24  # In ems, as are the lengths below.
 _NARROW = 8  # A name within this stays on one line.
 _BESIDE = 0.8
@@ -107,16 +108,21 @@ class Labeller:
     def _choose(self, at: Floats, name: str, font: Font, labels: Labels) -> _Place | None:
         """Only a strong name may cover anything."""
         found = []
-        for lines in self._forms(name, font, at[0], labels.strong):
+        for lines in self._forms(name, font):
             if place := self._best_place(at, lines, font, labels):
                 if not place.faults:
                     return place
                 found.append(place)
+        if not labels.strong:
+            return None
+        for lines in self._squeezed(name, font, at[0]):
+            if place := self._best_place(at, lines, font, labels):
+                found.append(place)
         # A whole name over a bar is better than a cut one, but no name is worth hiding a point.
-        return min(found, key=lambda each: each.faults // _HIDES_A_POINT) if found and labels.strong else None
+        return min(found, key=lambda each: each.faults // _HIDES_A_POINT, default=None)
 
-    def _forms(self, name: str, font: Font, x: float, strong: bool) -> Iterator[list[str]]:
-        """The name on one line, on two, and at last cut to the room beside its point."""
+    def _forms(self, name: str, font: Font) -> Iterator[list[str]]:
+        """The name on one line, and a long one on two."""
         canvas, area, em = self._canvas, self._frame.area, self._canvas.em
         room = min(area.width - 0.6 * em, _WIDEST * em)
         line = shortened(canvas, name, font, room, keep_end=True)
@@ -129,8 +135,15 @@ class Labeller:
             yield [line]
         if halves:
             yield halves
-        beside = max(x - area.left, area.right - x) - _DISTANCES[0] * em
-        if strong and (cut := shortened(canvas, name, font, beside)) and cut != line:
+
+    def _squeezed(self, name: str, font: Font, x: float) -> Iterator[list[str]]:
+        """Even a short name on two lines, and at last cut in the middle: ids differ at their ends."""
+        canvas, area = self._canvas, self._frame.area
+        beside = max(x - area.left, area.right - x) - _DISTANCES[0] * canvas.em
+        if halves := halved(canvas, name, font, area.width):
+            yield halves
+        cut = shortened(canvas, name, font, beside, keep_end=True)
+        if len(cut) >= _SHORTEST_CUT:
             yield [cut]
 
     def _best_place(self, at: Floats, lines: list[str], font: Font, labels: Labels) -> _Place | None:

@@ -47,6 +47,13 @@ class GenePanels:
     def _expression(self, zoom: bool) -> Axis:
         return Axis("Expression", unit=self.profile.dataset.unit, zoom=zoom)
 
+    def _count(self, group: int | None) -> str:
+        """The samples plotted, of one group or of all. A bare count would pass for the group's size."""
+        of_sample = self.profile.groups.of_sample
+        searched = int(np.sum(of_sample >= 0 if group is None else of_sample == group))
+        measured = len(self.measured) if group is None else int(self._counts[group])
+        return f"measured in {measured:,} of " * (measured < searched) + counted(searched, "sample")
+
     def bars(self, tissue_only: bool) -> Panel:
         profile, alone = self.profile, tissue_only and self.group is not None
         samples = self.members if alone else self.measured
@@ -79,7 +86,7 @@ class GenePanels:
             x=axis,
             y=self._expression(zoom=False),
             title=profile.gene,
-            note=counted(len(samples), "sample") + tissue,
+            note=self._count(self.group if alone else None) + tissue,
             legend=self._legend(samples[marked]),
             caption="Each bar is a sample, sorted within its group.",
         )
@@ -146,7 +153,7 @@ class GenePanels:
             x=self._expression(zoom=True),
             y=Axis("Samples", whole=True),
             title=profile.gene,
-            note=counted(len(values), "sample"),
+            note=self._count(None),
             legend=[*legend, *self._legend(self.measured[marked])],
             caption="The histogram counts samples by their expression.",
         )
@@ -181,7 +188,7 @@ class GenePanels:
         if group is None:
             names = Categories(self.tissues[shown], weights=self._counts[shown].astype(float))
             across = Axis(categories=names, zoom=True)
-            title, note = profile.gene, f"{counted(len(samples), 'sample')} in {counted(len(shown), 'group')}"
+            title, note = profile.gene, f"{self._count(None)} in {counted(len(shown), 'group')}"
         else:
             count = f"n = {len(samples):,}" + (", too few for a box" if np.isnan(median[0]) else "")
             across = Axis(count, range=(-0.85, 0.85), categories=Categories([]))
