@@ -44,6 +44,7 @@ class ListingWorkspace(Workspace[Listing]):
         layout.addWidget(self.notice)
         layout.addWidget(self._stack, 1)
         self.state.opened.connect(self._forget_choices)
+        self.state.changed.connect(self._show_controls)
         self._show_page()
         return content
 
@@ -53,6 +54,10 @@ class ListingWorkspace(Workspace[Listing]):
 
     def picked(self, pick: Pick) -> None:
         """A click in the figure that selects no row."""
+
+    def idle_criteria(self) -> set[str]:
+        """Those of the page that its other criteria leave without effect. Their controls are hidden."""
+        return set()
 
     @property
     def page_name(self) -> str:
@@ -94,8 +99,11 @@ class ListingWorkspace(Workspace[Listing]):
 
     def _show_page(self) -> None:
         self._stack.setCurrentWidget(self.page)
+        self._show_controls()
+
+    def _show_controls(self) -> None:
         owned = {name for page in self.pages.values() for name in page.own_criteria}
-        self.panel.hide_controls(owned - set(self.page.page.own_criteria))
+        self.panel.hide_controls(owned - set(self.page.page.own_criteria) | self.idle_criteria())
 
     def _tab_changed(self) -> None:
         self._show_page()

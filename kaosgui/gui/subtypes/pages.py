@@ -36,6 +36,14 @@ _COMBINATIONS = (
     "labels",
 )
 _ONE_CLUSTERING = (*_COMBINATIONS, "tumours_only", "select_by", "cluster_by")
+# The selections and clusterings that read each of these criteria.
+USED_BY = {
+    "min_fold": {"mcopa", "copa"},
+    "max_adjusted_p": {"de"},
+    "most_variable": {"variance"},
+    "clusters": {"kmeans", "pam", "hierarchical"},
+    "kmeans_seed": {"kmeans"},
+}
 
 _GENE = {"gene": Heading("Gene"), "feature": Heading("Feature")}
 _FEATURES = _GENE | {

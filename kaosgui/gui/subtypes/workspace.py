@@ -2,15 +2,17 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
 from kaosgui.gui.common import dialogs
 from kaosgui.gui.common.buttons import Offer, button
+from kaosgui.gui.common.controls.numbers import AutomaticNumberControl
 from kaosgui.gui.common.jobs import once
 from kaosgui.gui.common.listing_workspace import ListingWorkspace
 from kaosgui.gui.common.state import State
-from kaosgui.gui.subtypes.pages import DATASETS, FEATURES, HEAT_MAP, PAGES, SECTIONS
+from kaosgui.gui.subtypes.pages import DATASETS, FEATURES, HEAT_MAP, PAGES, SECTIONS, USED_BY
 from kaosgui.gui.subtypes.studies import StudiesDialog
 from kaosgui.progress import Progress
 from kaosgui.workflows.criteria import Criteria
@@ -24,6 +26,7 @@ from kaosgui.workflows.subtypes.scores import TOO_FEW_DATASETS, Study, across_li
 class SubtypesWorkspace(ListingWorkspace):
     sections = SECTIONS
     pages = PAGES
+    own_controls: ClassVar = {"clusters": AutomaticNumberControl}
     working = "Working"
 
     def __init__(self, state: State) -> None:
@@ -38,6 +41,14 @@ class SubtypesWorkspace(ListingWorkspace):
         self._save = button("Save clusters…", self.save_clusters, "Store them as an annotation column.")
         self._choose = button("Datasets…", self.choose_datasets, "Choose the other datasets to compare.")
         return [self._save, self._choose]
+
+    def idle_criteria(self) -> set[str]:
+        if self.page_name not in (HEAT_MAP, FEATURES):
+            return set()
+        view = self.state.criteria.subtype_view
+        return {
+            name for name, users in USED_BY.items() if users.isdisjoint((view.select_by, view.cluster_by))
+        }
 
     def depends_on(self, criteria: Criteria) -> Hashable:
         return super().depends_on(criteria), self._other_studies()

@@ -274,3 +274,26 @@ def test_a_gene_is_not_named_twice_in_a_row(window, qtbot, page):
     shown = window.workspace.table().model
     assert "gene" in shown.names and "feature" not in shown.names
     assert list(shown.table["feature"]) == list(shown.table["gene"])
+
+
+def test_the_panel_shows_only_what_the_chosen_methods_use(window, qtbot):
+    def in_view():
+        return {box.accessibleName() for box in window.findChildren(QDoubleSpinBox) if box.isVisible()}
+
+    assert in_view() == {"Fold rule", "Clusters"}
+    pick(window, "Select by", "Variance", qtbot)
+    pick(window, "Cluster by", "k-means", qtbot)
+    assert in_view() == {"Most variable", "Clusters", "k-means seed"}
+    pick(window, "Cluster by", "clues CH", qtbot)
+    assert in_view() == {"Most variable"}
+    open_tab(qtbot, window.workspace.tabs, "All 16")
+    assert in_view() == {"Fold rule", "Adjusted p", "Most variable", "Clusters", "k-means seed"}
+
+
+def test_no_number_of_clusters_shows_but_the_one_in_force(window, qtbot):
+    number = named(window, "Clusters", QDoubleSpinBox)
+    for shown, made in (("Automatic", 5), ("3", 3), ("Automatic", 5), ("3", 3)):
+        assert number.text() == shown
+        assert window.workspace.status.startswith(f"{made} clusters")
+        click(named(window, "Use Clusters"), QPoint(8, 8))
+        settle(qtbot)

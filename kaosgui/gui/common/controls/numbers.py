@@ -16,10 +16,18 @@ _SLIDER_STEPS = 10  # To one log2 unit.
 
 
 class _SpinBox(QDoubleSpinBox):
+    _word = ""
+
+    def show_word(self, word: str) -> None:
+        """In place of the number, which is kept. An empty one brings the number back."""
+        if word != self._word:
+            self._word = word
+            self.setSuffix(self.suffix())  # Has Qt ask for the text again.
+
     def textFromValue(self, value: float) -> str:
         """Room for a saved threshold's every digit, without showing 1 as 1.000000."""
         locale = self.locale()
-        return (
+        return self._word or (
             f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".").replace(".", locale.decimalPoint())
             if self.decimals()
             else f"{value:.0f}"
@@ -92,3 +100,11 @@ class RankCapControl(NumberControl):
         if cap is None and value == "default":
             self.hint.setText(" lifted for this view")
             self.hint.show()
+
+
+class AutomaticNumberControl(NumberControl):
+    """Switched off, the method finds a number. A greyed one would pass for the number in force."""
+
+    def show_value(self, value: Any, cohort: Cohort) -> None:
+        super().show_value(value, cohort)
+        self.spin.show_word("Automatic" if value is None else "")
