@@ -67,14 +67,26 @@ class SampleWorkspace(ListingWorkspace):
         self._wire_page()
         super().show_result(result)
         self._open.setVisible(self.page_name == QUALITY and bool(len(result.table)))
+        if not len(result.table) and self.page_name != QUALITY:
+            self._offer_way_on(result.why_empty)
         if isinstance(result, SampleListing):
             picker = self.panel.controls["subject"]
             assert isinstance(picker, SamplePicker)
             picker.show_name(result.session.dataset.samples.names[result.sample])
             self.notice.say(" ".join(result.cautions))
             self._show_stars()
-        elif self.page_name == NEW_SAMPLES and self._new is None:
-            self.page.show_nothing(result.why_empty, ("Choose a file…", self._choose_file))
+
+    def _offer_way_on(self, why_empty: str) -> None:
+        """The gene set was often chosen in another tab, and an empty table would pass for a clean sample."""
+        gene_set = self.state.criteria.genes.gene_set
+        if self.page_name == NEW_SAMPLES and self._new is None:
+            self.page.show_nothing(why_empty, ("Choose a file…", self._choose_file))
+        elif gene_set != "all":
+            searched = "the kinases" if gene_set == "kinases" else "the genes of the gene set"
+            self.page.show_nothing(
+                f"{why_empty} Only {searched} were searched.",
+                ("Search all genes", partial(self.state.change, gene_set="all")),
+            )
 
     def show_nothing(self, message: str, offer: Offer | None = None) -> None:
         self._open.hide()

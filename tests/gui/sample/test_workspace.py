@@ -162,3 +162,19 @@ def test_every_view_exports(window, qtbot, tmp_path, view, row, label):
     exported_table(qtbot, window, tmp_path / "view.tsv")
     assert row in (tmp_path / "view.tsv").read_text(encoding="utf-8")
     assert label in exported_figures(qtbot, window, tmp_path)[0]
+
+
+def test_an_empty_table_says_that_only_the_gene_set_was_searched(window, qtbot, tmp_path):
+    def all_genes_after_no_kinase():
+        choose(named(window, "Gene set", QComboBox), "Kinases")
+        settle(qtbot)
+        assert window.workspace.table().empty.message.text().endswith("Only the kinases were searched.")
+        click(named(window, "Search all genes"))
+        settle(qtbot)
+        return cells(window.workspace.table(), "gene")
+
+    choose(named(window, "Sample", QComboBox), "S9")
+    assert len(all_genes_after_no_kinase()) == 40
+    new_sample().rename({"ALK": "ACTB", "ACTB": "ALK"}).to_csv(tmp_path / "new.csv")
+    compare(qtbot, window, tmp_path / "new.csv")
+    assert all_genes_after_no_kinase() == ["ACTB"]
