@@ -4,6 +4,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from kaosgui.gui.evidence.why_not import WhyNotDialog
 from kaosgui.gui.plots.export_dialog import ExportDialog
 from kaosgui.store import Database
 from tests.gui.driving import choose, click, menu_action, named, pick_file, settle, when_shown
@@ -66,3 +67,16 @@ def exported_figures(qtbot, window, folder):
     when_shown(ExportDialog, export)
     menu_action(window, "File", "Export figure").trigger()
     return [path.read_text(encoding="utf-8") for path in paths]
+
+
+def asked_why_not(open_dialog):
+    """The gene and the sample with which the dialog opens."""
+    asked = []
+
+    def read(dialog):
+        asked.extend((dialog.gene.text(), dialog.sample.text()))
+        dialog.reject()
+
+    when_shown(WhyNotDialog, read)
+    open_dialog()
+    return tuple(asked)

@@ -124,6 +124,7 @@ class ResultsTable(QStackedWidget):
 
     def _show_in_order(self, order: Ints) -> None:
         self._quiet = True
+        self.view.horizontalHeader().setStretchLastSection(False)
         other_columns = self.model.names != list(self._headings)
         widths = [] if other_columns else [self.view.columnWidth(at) for at in range(len(self._headings))]
         self.model.replace(self._table, self._headings, order)
@@ -142,11 +143,15 @@ class ResultsTable(QStackedWidget):
         """Columns only widen as a filter moves, so that the table does not jitter."""
         metrics = self.view.fontMetrics()
         padding = metrics.height()
+        longest, widest = 0, 22 * padding
         for column, heading in enumerate(self._headings.values()):
             cells = {self.model.text(place, column) for place in range(min(_ROWS_MEASURED, len(self._table)))}
-            width = min(max(map(metrics.horizontalAdvance, cells), default=0), 22 * padding) + padding + 4
+            longest = max(map(metrics.horizontalAdvance, cells), default=0)
+            width = min(longest, widest) + padding + 4
             width = max(width, metrics.horizontalAdvance(heading.title) + padding + 8)
             self.view.setColumnWidth(column, max(width, at_least[column]) if at_least else width)
+        # A last column that is cut, such as a list of genes, takes what room is left.
+        self.view.horizontalHeader().setStretchLastSection(longest > widest)
 
     @property
     def current_row(self) -> int | None:

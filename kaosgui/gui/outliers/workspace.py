@@ -98,6 +98,7 @@ class OutliersWorkspace(Workspace[Search]):
         if result.criteria.view.order != self._order:
             self._order = result.criteria.view.order
             self.results.clear_sort()
+            self._chosen = None  # Another order is asked for to see what comes first.
         if len(result.table):
             # A row that the user chose stays chosen for as long as it passes.
             chosen = (
@@ -157,10 +158,14 @@ class OutliersWorkspace(Workspace[Search]):
             return message, ("Search all genes", partial(self.state.change, gene_set="all"))
         name, gene = result.emptied_by, result.criteria.view.gene.strip()
         kind = "high" if result.criteria.detection.direction == "up" else "low"
+        why_not = "Why not?", self.why_not
         if name is None and gene:
-            return f"{gene} has no {kind} outlier in any tissue.", ("Why not?", self.why_not)
+            return f"{gene} has no {kind} outlier in any tissue.", why_not
         if name is None:
             return " ".join([f"No value is a {kind} outlier in these samples.", *result.notes]), None
+        if name == "sample" and gene:
+            where = result.criteria.view.sample.strip()
+            return f"{gene} has no {kind} outlier in {where} that passes the filters.", why_not
         criterion = declared()[name]
         lift = partial(self.state.change, **{name: None if criterion.optional else criterion.default})
         left = f"the {kind} outliers of {gene}" if gene else "the outliers that were left"

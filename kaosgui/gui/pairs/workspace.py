@@ -106,6 +106,12 @@ class PairsWorkspace(ListingWorkspace):
         super().show_nothing(message, offer or example_offer(self.state))
         self._partners.hide()
 
+    def selected_names(self) -> tuple[str, str]:
+        table, row = self.table().model.table, self.table().current_row
+        if row is not None and "gene_a" in table.columns:
+            return str(table.columns["gene_a"][row]), ""
+        return super().selected_names()
+
     def _list_partners(self) -> None:
         row = self.table().current_row
         if self.result and row is not None:

@@ -62,6 +62,8 @@ class UpDownWorkspace(ListingWorkspace):
         table, row = self.table().model.table, self.table().current_row
         if row is not None and "farthest_tumour" in table.columns:
             sample = str(table.columns["farthest_tumour"][row])
+        elif row is not None and "samples" in table.columns:
+            sample = str(table.columns["samples"][row]).partition(", ")[0]  # The farthest.
         return gene, sample
 
     def _caption_fold_rule(self, outcome: str) -> None:

@@ -24,6 +24,7 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
+from tests.gui.listings import asked_why_not
 from tests.support import ODD_NAMES, make_dataset
 
 
@@ -238,3 +239,22 @@ def test_odd_names_stay_text(start_window, qtbot, tmp_path, name):
     menu_action(window, "File", "Export table").trigger()
     settle(qtbot)
     assert pd.read_excel(tmp_path / "table.xlsx", engine="calamine").loc[0, "gene"] == name
+
+
+def test_another_order_starts_at_its_first_row(window, qtbot):
+    table = window.workspace.results
+    click_row(table, 3)
+    choose(named(window, "Order", QComboBox), "Priority")
+    settle(qtbot)
+    assert hits(window)[0] != ("ACTB", "S7")
+    assert table.current_row == 0
+    assert window.workspace.plots.headline.text().startswith("{} in {}:".format(*hits(window)[0]))
+
+
+def test_a_gene_and_a_sample_without_a_row_lead_to_why_not(window, qtbot):
+    type_into(named(window, "Gene", QLineEdit), "ALK")
+    type_into(named(window, "Sample", QLineEdit), "S12")
+    settle(qtbot)
+    table = window.workspace.results
+    assert table.empty.message.text() == "ALK has no high outlier in S12 that passes the filters."
+    assert asked_why_not(lambda: click(named(table, "Why not?"))) == ("ALK", "S12")

@@ -3,8 +3,16 @@ import pytest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton
 
 from tests.analysis.cohorts import example_tumours
-from tests.gui.driving import cells, choose, click, click_row, named, settle, type_into
-from tests.gui.listings import click_plot, exported_figures, exported_table, open_tab, tick, window_on
+from tests.gui.driving import cells, choose, click, click_row, menu_action, named, settle, type_into
+from tests.gui.listings import (
+    asked_why_not,
+    click_plot,
+    exported_figures,
+    exported_table,
+    open_tab,
+    tick,
+    window_on,
+)
 from tests.support import make_dataset
 
 
@@ -123,3 +131,7 @@ def test_a_criterion_set_in_another_workspace_is_followed(window, qtbot):
     named(window.workspace, "Exact symbols", QCheckBox).click()
     open_tab(qtbot, window.header.tabs, "Gene pairs")
     assert "not in this dataset: her2" in window.workspace.table().empty.message.text()
+
+
+def test_why_not_opens_on_the_first_gene_of_the_selected_pair(window):
+    assert asked_why_not(menu_action(window, "View", "Why not called").trigger) == ("ERG", "")

@@ -4,12 +4,30 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton
 
 from kaosgui.gui.common.controls.gene_set import GeneListDialog
-from kaosgui.gui.evidence.why_not import WhyNotDialog
 from kaosgui.gui.updown.pages import PAGES
 from kaosgui.workflows.api.mcopa import mcopa
 from tests.analysis.cohorts import example_tumours, two_classes
-from tests.gui.driving import cells, choose, click, click_row, named, pick_file, settle, type_into, when_shown
-from tests.gui.listings import click_plot, exported_figures, exported_table, open_tab, tick, window_on
+from tests.gui.driving import (
+    cells,
+    choose,
+    click,
+    click_row,
+    menu_action,
+    named,
+    pick_file,
+    settle,
+    type_into,
+    when_shown,
+)
+from tests.gui.listings import (
+    asked_why_not,
+    click_plot,
+    exported_figures,
+    exported_table,
+    open_tab,
+    tick,
+    window_on,
+)
 from tests.support import make_dataset, real_dataset
 
 
@@ -95,15 +113,7 @@ def test_a_gene_without_a_call_is_plotted_and_leads_to_why_not(start_window, qtb
         assert workspace.page.headline.text() == (
             "G1 is not called down: past the fence in 1 of 22 tumours, but also in 1 normal"
         )
-    asked = []
-
-    def read(dialog):
-        asked.append((dialog.gene.text(), dialog.sample.text()))
-        dialog.reject()
-
-    when_shown(WhyNotDialog, read)
-    click(named(workspace, "Why not?"))
-    assert asked == [("G1", "S4")]
+    assert asked_why_not(lambda: click(named(workspace, "Why not?"))) == ("G1", "S4")
 
 
 def test_what_the_metastases_lost_comes_with_its_cautions(start_window, qtbot, tmp_path):
@@ -195,3 +205,18 @@ def test_every_view_exports(window, workspace, qtbot, tmp_path, page):
     drawn = exported_figures(qtbot, window, tmp_path)
     assert len(set(drawn)) == 1 + len(workspace.page.view.figure.variants)
     assert all(workspace.page.headline.text() in each for each in drawn)
+
+
+def test_why_not_opens_on_the_selected_gene_and_its_farthest_tumour(window, workspace):
+    farthest = cells(workspace.table(), "samples")[0].split(", ")[0]
+    assert asked_why_not(menu_action(window, "View", "Why not called").trigger) == ("ERG", farthest)
+
+
+def test_a_list_of_names_takes_the_spare_room_of_its_table(workspace, qtbot):
+    choose(named(workspace, "Calls", QComboBox), "Down (lost)")
+    open_tab(qtbot, workspace.tabs, "Samples")
+    view = workspace.table().view
+    assert view.horizontalHeader().length() == view.viewport().width()
+    open_tab(qtbot, workspace.tabs, "Calls")
+    view = workspace.table().view
+    assert view.horizontalHeader().length() < view.viewport().width()
