@@ -16,7 +16,6 @@ from kaosgui.figures.spec import Labels, Rule
 _MOST_LABELS = 30
 _MOST_MISSES = 6  # After so many names in a row find no place, the plot is taken to be full.
 _HIDES_A_POINT = 1000  # As a fault. Covering any other mark counts 1.
-_SHORTEST_CUT = 5  # Characters. Fewer name nothing.
 _WIDEST = 24  # In ems, as are the lengths below.
 _NARROW = 8  # A name within this stays on one line.
 _BESIDE = 0.8
@@ -142,8 +141,7 @@ class Labeller:
         beside = max(x - area.left, area.right - x) - _DISTANCES[0] * canvas.em
         if halves := halved(canvas, name, font, area.width):
             yield halves
-        cut = shortened(canvas, name, font, beside, keep_end=True)
-        if len(cut) >= _SHORTEST_CUT:
+        if cut := shortened(canvas, name, font, beside, keep_end=True):
             yield [cut]
 
     def _best_place(self, at: Floats, lines: list[str], font: Font, labels: Labels) -> _Place | None:
