@@ -189,7 +189,12 @@ class ImportDialog(TaskDialog):
         self.refresh_action()
 
     def _advise(self, found: "Preview") -> None:
-        if better := found.better_names:
+        if found.is_ready and found.matched is not None and 2 * found.matched < found.samples:
+            self._prompt.tell(
+                f"Only {found.matched_text}, and the others will have no labels. "
+                "Check that this is the right samples file, and its annotation key."
+            )
+        elif better := found.better_names:
             self._prompt.tell(
                 f"Tables and figures will call a sample {better.id}. Its {better.column} is {better.name}.",
                 [

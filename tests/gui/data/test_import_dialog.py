@@ -249,3 +249,11 @@ def test_the_transform_is_remarked_on_where_it_is_chosen(qtbot, window, write):
     assert "smooth log2" in remark.text()
     pick(qtbot, dialog, "Transform", "None: already logged")
     assert remark.isVisible() and "look linear" in remark.text()
+
+
+def test_a_samples_file_that_matches_few_samples_is_questioned(qtbot, window, write):
+    other_study = "sample\ttissue\nA\tlung\nX\tskin\nY\tskin\nZ\tlung\n"
+    dialog = drop(qtbot, window, write("samples.tsv", other_study), write("m.csv", MATRIX))
+    assert prompt(dialog).startswith("Only 1 of 4 samples matched")
+    assert press(qtbot, dialog, "Import") is None
+    assert window.state.session.dataset.name == "m"
