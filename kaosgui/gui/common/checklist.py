@@ -132,7 +132,9 @@ class Dropdown(QPushButton):
     def _open(self) -> None:
         self.opening.emit()
         line = self.fontMetrics().height()
-        place = QRect(self.mapToGlobal(QPoint(0, self.height())), QSize(23 * line, 22 * line))
+        longest = max((each.sizeHintForColumn(0) for each in self.popup.findChildren(QListWidget)), default=0)
+        width = min(max(23 * line, longest + 4 * line), 45 * line)  # With margins and a scroll bar.
+        place = QRect(self.mapToGlobal(QPoint(0, self.height())), QSize(width, 22 * line))
         screen = self.screen().availableGeometry()
         place.moveBottom(min(place.bottom(), screen.bottom()))
         place.moveRight(min(place.right(), screen.right()))

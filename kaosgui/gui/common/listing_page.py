@@ -25,7 +25,7 @@ class Page:
     lister: Lister
     headings: Mapping[str, Heading] = field(default_factory=dict)  # These columns come first, in this order.
     hidden: Sequence[str] = ()  # Columns that only files and copies hold.
-    other_numbers: str = ".2f"  # The format of columns without a heading.
+    other_numbers: str = "z.2f"  # The format of columns without a heading.
     own_criteria: Sequence[str] = ()  # Their controls show only on the pages that name them.
     split: tuple[int, int] = (2, 3)  # The room of the table and of the figure.
     side_by_side: bool = False

@@ -30,7 +30,7 @@ _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 class Heading:
     title: str
     help: str = ""
-    number_format: str = ".2f"
+    number_format: str = "z.2f"  # With z, what rounds to zero has no minus sign.
     captions: Mapping[str, str] = field(default_factory=dict)  # How some of its texts read on screen.
     floor: str = ""  # The column with each row's least measurable value. A 0 reads as below that.
 

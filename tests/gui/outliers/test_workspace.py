@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QInputDialog, QLineEdit, QToolTip
 
 from kaosgui.figures.spec import Bars, Points
+from kaosgui.gui.common.checklist import Dropdown
 from kaosgui.gui.common.controls.gene_set import GeneListDialog
 from kaosgui.gui.plots.export_dialog import ExportDialog
 from kaosgui.store import Database
@@ -24,7 +25,7 @@ from tests.gui.driving import (
     type_into,
     when_shown,
 )
-from tests.gui.listings import asked_why_not
+from tests.gui.listings import asked_why_not, window_on
 from tests.support import ODD_NAMES, make_dataset
 
 
@@ -119,6 +120,7 @@ def test_the_kind_of_plot_returns_at_the_next_start(window, start_window, db, qt
 
 def test_a_pasted_list_reports_its_misses(window, qtbot):
     def paste(dialog):
+        assert "which it lacks" in dialog.report.placeholderText()
         type_into(dialog.text, "TRKA, NOSUCH")
         settle(qtbot)
         assert "NOSUCH" in dialog.report.toPlainText()
@@ -258,3 +260,20 @@ def test_a_gene_and_a_sample_without_a_row_lead_to_why_not(window, qtbot):
     table = window.workspace.results
     assert table.empty.message.text() == "ALK has no high outlier in S12 that passes the filters."
     assert asked_why_not(lambda: click(named(table, "Why not?"))) == ("ALK", "S12")
+
+
+def test_a_list_of_tissues_is_as_wide_as_their_names(start_window, qtbot, tmp_path):
+    tissues = ["haematopoietic_and_lymphoid_tissue_of_the_adult", "lung"] * 6
+    dataset = make_dataset(np.ones((2, 12)), tissue=tissues)
+    button = named(window_on(start_window, qtbot, tmp_path, dataset, "Outliers"), "Tissue", Dropdown)
+    click(button)
+    settle(qtbot)
+    labels = named(button.popup, "Tissue list")
+    assert labels.viewport().width() >= labels.sizeHintForColumn(0)
+    button.popup.close()
+
+
+def test_a_value_that_rounds_to_zero_has_no_sign(start_window, qtbot, tmp_path):
+    ratios = make_dataset(np.array([[-0.001] * 9 + [3.0]]))
+    table = window_on(start_window, qtbot, tmp_path, ratios, "Outliers").workspace.results
+    assert cells(table, "median") == ["0.00"]

@@ -44,6 +44,9 @@ class GeneListDialog(QDialog):
         self.text = named(QPlainTextEdit(tabChangesFocus=True), "Genes")
         self.text.setPlaceholderText("Paste symbols, aliases, Entrez or Ensembl ids")
         self.report = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Genes found")
+        self.report.setPlaceholderText(
+            "Here you will see how many of them the dataset has, and which it lacks"
+        )
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._use = buttons.addButton("Use these genes", QDialogButtonBox.ButtonRole.AcceptRole)
         self._use.setEnabled(False)
