@@ -37,7 +37,8 @@ def test_what_goes_to_a_spreadsheet_holds_no_formula(tmp_path):
 
 def test_a_workbook_keeps_text_and_numbers_apart(tmp_path):
     save_table(TABLE, tmp_path / "t.xlsx")
-    rows = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
+    workbook = CalamineWorkbook.from_path(tmp_path / "t.xlsx")
+    rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[0] for row in rows[1:]] == NAMES
     assert rows[1][1:] == [0, pytest.approx(0.3)]
     assert rows[2][2] == ""
