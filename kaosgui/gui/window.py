@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         """The one whose tab is chosen."""
         name = self._tab_name
         if name not in self._workspaces:
-            workspace = self._workspaces[name] = WORKSPACES[name](self.state)
+            workspace = self._workspaces[name] = WORKSPACES[name](self.state, self._pages)
             workspace.reported.connect(self._report)
             self._pages.addWidget(workspace)
         return self._workspaces[name]

@@ -25,10 +25,15 @@ _NO_HELP = "Point at a filter to see what it does."
 
 class FilterPanel(QFrame):
     def __init__(
-        self, state: State, sections: Mapping[str, Sequence[str]], own_controls: Mapping[str, type[Control]]
+        self,
+        state: State,
+        sections: Mapping[str, Sequence[str]],
+        own_controls: Mapping[str, type[Control]],
+        parent: QWidget,
     ) -> None:
         """`sections` has the names of criteria under each heading."""
-        super().__init__()
+        # Built from the outside in: each move to another parent styles all of a widget's children anew.
+        super().__init__(parent)
         self.setProperty("role", "panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state = state
@@ -38,19 +43,20 @@ class FilterPanel(QFrame):
         column = QVBoxLayout(rows)
         column.setContentsMargins(12, 0, 2, 4)
         column.setSpacing(3)
+        scroll = QScrollArea(self, widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(rows)
         for heading, names in sections.items():
             self._headings.append((styled_label("heading", heading.upper()), names))
             column.addWidget(self._headings[-1][0])
             for name in names:
                 criterion = declared()[name]
-                self.controls[name] = (own_controls.get(name) or control_for(criterion))(state, criterion)
+                kind = own_controls.get(name) or control_for(criterion)
+                self.controls[name] = kind(state, criterion, rows)
                 column.addWidget(self.controls[name])
         column.addStretch()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(rows)
         self.help = styled_label("hint", _NO_HELP, wrap=True)
         self.help.setFixedHeight(2 * self.fontMetrics().height() + 2)
         self._reset = QPushButton("Reset all")

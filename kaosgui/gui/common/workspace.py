@@ -36,8 +36,8 @@ class Workspace(QWidget, Generic[Result]):
 
     reported = Signal()  # `status` and `notes` changed.
 
-    def __init__(self, state: State) -> None:
-        super().__init__()
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent)
         self.state = state
         self.result: Result | None = None
         self.status = ""
@@ -46,7 +46,7 @@ class Workspace(QWidget, Generic[Result]):
         self._shown_key: Hashable = None
         self._job = Job(self, self.working)
         self._job.cancelled.connect(self._cancelled)
-        self.panel = FilterPanel(state, self.sections, self.own_controls)
+        self.panel = FilterPanel(state, self.sections, self.own_controls, self)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

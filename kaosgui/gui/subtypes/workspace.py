@@ -29,12 +29,12 @@ class SubtypesWorkspace(ListingWorkspace):
     own_controls: ClassVar = {"clusters": AutomaticNumberControl}
     working = "Working"
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, parent: QWidget) -> None:
         self._studies: tuple[Study, ...] = ()
         self._sessions: list[Session] = []  # Of the studies, for the results that they keep.
         self._saved_column = ""
         self._database = state.database
-        super().__init__(state)
+        super().__init__(state, parent)
         state.opened.connect(self._opened)
 
     def tools(self) -> list[QWidget]:

@@ -15,8 +15,8 @@ from kaosgui.workflows.criteria import Criterion
 class Control(QWidget):
     """A subclass makes its editor in `build`, fills it in `show_value`, and calls `commit` on an edit."""
 
-    def __init__(self, state: State, criterion: Criterion) -> None:
-        super().__init__()
+    def __init__(self, state: State, criterion: Criterion, parent: QWidget) -> None:
+        super().__init__(parent)
         self.state, self.criterion = state, criterion
         self._showing = False
         self.setToolTip(plain_tip(criterion.help))
