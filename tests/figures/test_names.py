@@ -9,7 +9,7 @@ from kaosgui.figures.drawing.canvas import SMALL
 from kaosgui.figures.drawing.text import shortened_apart
 from kaosgui.figures.export import measuring_canvas
 from kaosgui.figures.sizes import PRESETS
-from kaosgui.figures.spec import Axis, Categories, Figure, Labels, Panel, Points
+from kaosgui.figures.spec import Axis, Categories, Figure, Labels, Panel, Points, Rule
 from kaosgui.workflows.session import Session
 from tests.drawn import drawn, overlapping, texts_drawn
 from tests.figures.test_gene_figures import figure, session
@@ -93,7 +93,7 @@ def test_a_down_outlier_is_named_among_taller_bars():
     assert [text.text for text in texts].count("S100") == 2
 
 
-@pytest.mark.parametrize("width", [136, 150, 160, 170, 183])
+@pytest.mark.parametrize("width", range(110, 200, 10))
 def test_the_selected_sample_keeps_its_whole_name_beside_a_close_neighbour(width):
     values = np.random.default_rng(0).uniform(0, 0.3, (1, 60))
     values[0, :6] = 9.93, 9.75, 9.2, 9.15, 8.5, 8.2
@@ -102,3 +102,12 @@ def test_the_selected_sample_keeps_its_whole_name_beside_a_close_neighbour(width
     texts = texts_drawn(shown, replace(PRESETS["double"], width_mm=width))
     assert "…" not in letters(texts)
     assert letters(texts).count(names[0]) == 3  # The title, the bars and the boxplot.
+
+
+@pytest.mark.parametrize(("reach", "named"), [(0, ["Q3 + 1.5 IQR"]), (0.5, ["Q3 +", "1.5 IQR"]), (1, [])])
+def test_the_name_of_a_rule_gives_way_to_points(reach, named):
+    x, y = np.repeat(np.linspace(-reach, reach, 20), 2), np.tile([-0.03, 0.03], 20)
+    axis = Axis(range=(-1, 1))
+    panel = Panel([Points(x, y), Rule(0, label="Q3 + 1.5 IQR")], axis, axis)
+    texts = texts_drawn(Figure([panel]), replace(PRESETS["double"], width_mm=60, height_mm=60))
+    assert [text.text for text in texts if "Q" in text.text] == named

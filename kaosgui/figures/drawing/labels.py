@@ -68,9 +68,22 @@ class Labeller:
         self._written = np.empty((0, 4))
 
     def name_rule(self, rule: Rule) -> None:
+        """On one line or two, and not at all where it would hide a point."""
+        canvas, room = self._canvas, self._frame.area.width - self._canvas.em
+        for lines in ([shortened(canvas, rule.label, SMALL, room)], halved(canvas, rule.label, SMALL, room)):
+            if not any(lines):
+                continue
+            places = self._places_along(rule, lines)
+            points, bars, others = (_overlap(places, marks) for marks in self._marks)
+            if len(options := np.flatnonzero(self._free(places) & (points == 0))):
+                best = options[(bars + others)[options].argmin()]
+                self._write(places[best], lines, SMALL, rule.color, backed=(bars + others)[best] > 0)
+                return
+
+    def _places_along(self, rule: Rule, lines: list[str]) -> Floats:
         canvas, area = self._canvas, self._frame.area
-        text = shortened(canvas, rule.label, SMALL, area.width - canvas.em)
-        width, height, gap = canvas.measure(text, SMALL), canvas.em, 0.3 * canvas.em
+        width = max(canvas.measure(line, SMALL) for line in lines)
+        height, gap = canvas.em * len(lines), 0.3 * canvas.em
         if rule.vertical:
             x = self._frame.x(rule.at)
             left, top = np.array([x + gap, x - gap - width]), np.full(2, area.top)
@@ -78,11 +91,7 @@ class Labeller:
             y = self._frame.y(rule.at)
             left = np.tile([area.right - width - gap, area.left + gap], 2)
             top = np.repeat([y - height - gap / 2, y + gap / 2], 2)
-        places = corners(left, top, left + width, top + height)
-        places = places[self._free(places)]
-        if text and len(places):
-            covered = np.sum([_overlap(places, marks) for marks in self._marks], axis=0)
-            self._write(places[covered.argmin()], [text], SMALL, rule.color, backed=bool(covered.min()))
+        return corners(left, top, left + width, top + height)
 
     def name_points(self, labels: Labels) -> None:
         canvas, frame = self._canvas, self._frame

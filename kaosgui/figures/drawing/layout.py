@@ -17,6 +17,7 @@ from kaosgui.figures.spec import Figure, Panel
 
 _NAME_SHARE = 0.3  # Of a panel's room, what the names along one axis may always take.
 _AMPLE_HEIGHT = 13  # In ems. Names that need it may have what a panel has beyond this, up to half.
+_NAMING_WIDTH = 16  # In ems: about what a panel and its axis need for a name beside a point.
 
 
 class TextLine(NamedTuple):
@@ -79,6 +80,9 @@ def lay_out(
     bottom -= legend.height(em)
     if figure.stacks and height > width:
         figure = _stacked(figure)
+    elif figure.stacks:
+        least = sum(figure.widths) * _NAMING_WIDTH * em / max(right - left, em)
+        figure = replace(figure, widths=[max(share, least) for share in figure.widths])
     panels = _place_panels(canvas, figure, ranges, Box(left, top, right, bottom))
     return Page(panels, lines, legend, (left, bottom + 0.45 * em))
 
