@@ -66,6 +66,7 @@ def measure(size, store, folder):
         importing = ask("window", db, NAME, matrix, samples)
     with empty_database(store, folder) as db:
         costs = {"import": kaos("import", matrix, "--samples", samples, "--name", NAME, "--db", db)}
+    with empty_database(store, folder) as db:
         python = ask("features", db, matrix, samples)
         for feature in FEATURES:
             words = features.command(feature, folder=os.environ["KAOS_HOME"], **python["names"])
