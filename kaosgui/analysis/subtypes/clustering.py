@@ -118,7 +118,8 @@ def _pam(points: Points, count: int, progress: Progress) -> Ints:
     medoids, loss, swaps = _build(distances, count, part(progress, 0.2, 0.6)), np.inf, 0
     while True:
         progress(0.6 + 0.4 * swaps / (swaps + count))
-        swapped = kmedoids.fastpam1(distances, medoids, max_iter=1)
+        # kmedoids reads down columns, which lie together in the transpose of this symmetric matrix.
+        swapped = kmedoids.fastpam1(distances.T, medoids, max_iter=1)
         if not swapped.n_swap or swapped.loss >= loss:
             return swapped.labels.astype(np.intp)
         medoids, loss, swaps = swapped.medoids, swapped.loss, swaps + 1
