@@ -20,7 +20,7 @@ class Cost(NamedTuple):
     errors: str
 
 
-def run(*command, cores=None):
+def run(*command, cores=None, keep_output=True):
     pin = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
@@ -34,11 +34,12 @@ def run(*command, cores=None):
         errors.seek(0)
         if status:
             sys.exit(f"{command} failed:\n{errors.read()}")
-        return Cost(seconds, usage.ru_maxrss / 1000, output.read(), errors.read())
+        return Cost(seconds, usage.ru_maxrss / 1000, output.read() if keep_output else "", errors.read())
 
 
 def kaos(*arguments):
-    return run(sys.executable, *KAOS, *arguments)
+    # Reading a table of hundreds of MB would raise this process's peak, which later children inherit.
+    return run(sys.executable, *KAOS, *arguments, keep_output=False)
 
 
 def ask(module, *arguments, cores=None):
